@@ -1,0 +1,28 @@
+"""The search engines, one file each.
+
+A file `some_name.py` is the engine `some-name`. It defines `visit(query)` and `parse(html, final_url)`, and sets
+`EMPTY_IS_TRUSTED = False` if its "no results" can be a refusal. Files that start with an underscore are helpers.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from chromesearch.outcomes import usage
+from chromesearch.search.records import Engine
+
+NAMES = tuple(sorted(path.stem.replace("_", "-") for path in Path(__file__).parent.glob("[!_]*.py")))
+
+
+def load_engine(name: str, searxng_url: str | None = None) -> Engine:
+    if name not in NAMES:
+        raise usage(f"There is no engine called {name!r}. Choose from {', '.join(NAMES)}.")
+    module = import_module(f"{__name__}.{name.replace('-', '_')}")
+    visit = module.visit
+    if name == "searxng":
+        if not searxng_url:
+            raise usage("SearXNG has no address. Set GSEARCH_SEARXNG_URL to your instance.")
+        visit = partial(visit, instance=searxng_url)
+    return Engine(name, visit, module.parse, getattr(module, "EMPTY_IS_TRUSTED", True))

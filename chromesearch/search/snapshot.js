@@ -1,0 +1,55 @@
+// Serialises a results page for the engine parsers, adding what only the browser knows:
+// data-hidden on what a person cannot see, data-inline on a div that flows with its text.
+() => {
+  const SKIPPED = new Set(["script", "style", "svg", "link", "meta", "noscript", "template", "img", "canvas", "video"]);
+  const VOID = new Set(["area", "base", "br", "col", "embed", "hr", "input", "source", "track", "wbr"]);
+  const KEPT = new Set([
+    "action", "aria-label", "aria-level", "class", "datetime", "href", "id", "lang", "method", "name", "rel", "role",
+    "src", "title", "type", "value",
+  ]);
+  const LONGEST_DATA_VALUE = 40; // longer ones are tokens and JSON; the name alone is the mark
+  const ESCAPES = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
+  const escape = (text) => text.replace(/[&<"]/g, (character) => ESCAPES[character]);
+
+  const attributes = (element) => {
+    let written = "";
+    for (const name of element.getAttributeNames()) {
+      const isData = name.startsWith("data-") && name !== "data-hidden" && name !== "data-inline";
+      if (!isData && !KEPT.has(name)) continue;
+      const value = element.getAttribute(name);
+      const dropped = isData ? value.length > LONGEST_DATA_VALUE : value.startsWith("data:") && name === "src";
+      written += dropped ? ` ${name}=""` : ` ${name}="${escape(value)}"`;
+    }
+    return written;
+  };
+
+  // Opacity is no test: engines fade their results in.
+  const isHidden = (style) =>
+    style.display === "none" ||
+    style.visibility === "hidden" ||
+    (style.position === "absolute" && style.overflow !== "visible" && isScreenReaderSized(style));
+  const isScreenReaderSized = (style) => style.width === "1px" && style.height === "1px";
+
+  let html = "";
+  const write = (element, insideHidden) => {
+    const tag = element.localName;
+    if (SKIPPED.has(tag)) return;
+    let mark = "";
+    if (!insideHidden) {
+      const style = getComputedStyle(element);
+      insideHidden = isHidden(style);
+      if (insideHidden) mark = " data-hidden";
+      else if (tag === "div" && (style.display.startsWith("inline") || style.display === "contents")) mark = " data-inline";
+    }
+    html += `<${tag}${attributes(element)}${mark}>`;
+    if (VOID.has(tag)) return;
+    for (let child = element.firstChild; child; child = child.nextSibling) {
+      if (child.nodeType === Node.TEXT_NODE) html += escape(child.data);
+      else if (child.nodeType === Node.ELEMENT_NODE) write(child, insideHidden);
+    }
+    html += `</${tag}>`;
+  };
+
+  if (document.documentElement) write(document.documentElement, false);
+  return html.toWellFormed?.() ?? html;
+}
