@@ -1,0 +1,1 @@
+"""Fitting long text to a budget: windows, outlines and passages."""
