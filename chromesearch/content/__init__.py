@@ -1,0 +1,1 @@
+"""Turns a rendered page into Markdown of its main content."""

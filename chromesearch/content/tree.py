@@ -1,0 +1,149 @@
+"""Reads what snapshot.js wrote into a tree of nodes."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+# The limits and flags of snapshot.js.
+MAX_NODES = 500_000
+MAX_DEPTH = 1_500
+MAX_CHARACTERS = 30_000_000
+BLOCK, SPACED, INLINE, FIXED, COLLAPSED, TRANSPARENT, ARIA_HIDDEN, KEEPS_LINES, CODE = (1 << bit for bit in range(9))
+
+# Deeper elements give their children to an ancestor, so that code which walks the tree may recurse.
+MAX_WRAPPER_DEPTH = 100
+MAX_TREE_DEPTH = 140
+WRAPPER_TAGS = frozenset({"div", "span", "font", "section", "center", "b", "i"})
+
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+BLOCK_TAGS = HEADING_TAGS | {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div", "dl",
+    "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main",
+    "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
+}  # fmt: skip
+
+# Controls, lone surrogates, direction overrides, zero-width padding, tag characters and icon-font glyphs.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ud800-\uf8ff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_NO_ATTRIBUTES: Mapping[str, str] = {}
+
+
+class Node:
+    """An element. `size` and `link_size` count the characters under it, once `measure` has run."""
+
+    __slots__ = ("attributes", "children", "flags", "link_size", "names", "parent", "size", "tag")
+
+    def __init__(
+        self,
+        parent: Node | None,
+        tag: str,
+        flags: int = 0,
+        names: str = "",
+        attributes: Mapping[str, str] = _NO_ATTRIBUTES,
+    ) -> None:
+        self.parent = parent
+        self.tag = tag
+        self.flags = flags
+        self.names = names
+        self.attributes = attributes
+        self.children: list[Node | str] = []
+        self.size = 0
+        self.link_size = 0
+
+    def elements(self) -> list[Node]:
+        return [child for child in self.children if not isinstance(child, str)]
+
+    def walk(self) -> Iterator[Node]:
+        """This node and every element under it, in page order."""
+        pending: list[Node | str] = [self]
+        while pending:
+            node = pending.pop()
+            if not isinstance(node, str):
+                yield node
+                pending += node.children[::-1]
+
+    def text(self) -> str:
+        return "".join([child if isinstance(child, str) else child.text() for child in self.children])
+
+    def measure(self) -> None:
+        size = link_size = 0
+        for child in self.children:
+            if isinstance(child, str):
+                size += len(child.strip())
+            else:
+                child.measure()
+                size += child.size
+                link_size += child.link_size
+        self.size = size
+        self.link_size = size if "href" in self.attributes else link_size
+
+
+@dataclass(frozen=True)
+class Page:
+    root: Node
+    url: str
+    title: str
+    selected: bool
+    meta: Mapping[str, str]
+    linked_data: list[str]
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def read_snapshot(snapshot: str, url: str, frames: Mapping[str, str]) -> Page:
+    fields = json.loads(snapshot or "{}")
+    root = Node(None, "div")
+    _grow(root, fields.get("nodes", []), frames, 0)
+    root.measure()
+    return Page(
+        root=root,
+        url=fields.get("url") or url,
+        title=one_line(str(fields.get("title", ""))),
+        selected=fields.get("selected", False),
+        meta=fields.get("meta", {}),
+        linked_data=fields.get("linkedData", []),
+    )
+
+
+def _grow(node: Node, stream: list[Any], frames: Mapping[str, str], depth: int) -> None:
+    opened: list[tuple[Node, int, bool]] = []
+    for item in stream:
+        if isinstance(item, str):
+            node.children.append(item)
+        elif not item:
+            inner = node
+            node, depth, breaks = opened.pop()
+            if breaks and inner is node:
+                node.children.append(Node(node, "p"))
+        elif depth >= MAX_WRAPPER_DEPTH and (depth >= MAX_TREE_DEPTH or (item[0] in WRAPPER_TAGS and item[1] < FIXED)):
+            opened.append((node, depth, item[0] in BLOCK_TAGS))
+            if item[0] in BLOCK_TAGS or item[0] == "br":
+                node.children.append(Node(node, "p"))
+        else:
+            opened.append((node, depth, False))
+            child = Node(node, *item)
+            node.children.append(child)
+            node, depth = child, depth + 1
+            if child.flags & CODE:
+                child.tag = "pre"
+            elif child.tag == "iframe":
+                _fill_frame(child, frames, depth)
+
+
+def _fill_frame(frame: Node, frames: Mapping[str, str], depth: int) -> None:
+    frame.tag = "div"
+    source = frame.attributes.get("src", "")
+    if snapshot := frames.get(source):
+        others = {url: inner for url, inner in frames.items() if url != source}
+        _grow(frame, json.loads(snapshot).get("nodes", []), others, depth)
