@@ -1,0 +1,84 @@
+"""What every engine does alike: wording a query, making hits, finding the next page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urlencode
+
+from lxml.html import HtmlElement
+
+from chromesearch.search import links
+from chromesearch.search.engines._dates import read_date, split_date
+from chromesearch.search.engines._dom import select
+from chromesearch.search.records import Hit, Query, Visit
+
+_AD_CLICK = re.compile(
+    r"https?://(?:[\w-]+\.)*(?:google\.[a-z.]+/(?:aclk|pagead/)|googleadservices\.com/|bing\.com/acl(?:ic)?k"
+    r"|duckduckgo\.com/y\.js|search\.brave\.com/a/redirect)"
+)
+
+
+def with_operators(query: Query) -> str:
+    """The query's text with its sites, in the syntax that all the engines share."""
+    sites = " OR ".join(f"site:{site}" for site in query.sites)
+    parts = [query.text, f"({sites})" if len(query.sites) > 1 else sites]
+    return " ".join(filter(None, parts + [f"-site:{site}" for site in query.excluded_sites]))
+
+
+def language_of(query: Query) -> str:
+    """`hl` without its region."""
+    return query.hl.partition("-")[0].lower()
+
+
+def locale_of(query: Query) -> str:
+    return f"{language_of(query)}-{query.gl.upper()}"
+
+
+def address(page: str, **parameters: str | None) -> str:
+    return f"{page}?{urlencode({name: value for name, value in parameters.items() if value}, errors='replace')}"
+
+
+def make_hit(link: HtmlElement | None, base: str, title: str, snippet: str, shown_date: str = "") -> Hit | None:
+    """None for an ad, or a link that leads nowhere on the web."""
+    url = links.destination(link.get("href"), base) if link is not None else None
+    if not url or not title or _AD_CLICK.match(url):
+        return None
+    date, snippet = split_date(snippet)
+    return Hit(title, url, snippet, date or read_date(shown_date))
+
+
+def distinct(hits: Iterable[Hit | None]) -> tuple[Hit, ...]:
+    by_url: dict[str, Hit] = {}
+    for hit in filter(None, hits):
+        by_url.setdefault(hit.url, hit)
+    return tuple(by_url.values())
+
+
+def next_by_link(page: HtmlElement, url: str, counter: str) -> Visit | None:
+    """The link to this same search with the next higher value of the paging parameter `counter`."""
+    current = _number(links.parameter(url, counter))
+    later = {}
+    for link in select(page, f'a[href*="{counter}="]'):
+        target = links.absolute(link.get("href"), url) or ""
+        position = _number(links.parameter(target, counter))
+        if position > current and target.partition("?")[0] == url.partition("?")[0]:
+            later[position] = target
+    return Visit(later[min(later)]) if later else None
+
+
+def submit(form: HtmlElement | None, url: str) -> Visit | None:
+    """What pressing a paging form's button would ask for. A form that leads to another site is not followed."""
+    if form is None:
+        return None
+    action = links.absolute(form.get("action") or url, url)
+    if not action or links.host(action).split(".")[-2:] != links.host(url).split(".")[-2:]:
+        return None
+    fields = {field.get("name", ""): field.get("value", "") for field in select(form, "input[type=hidden][name]")}
+    if form.get("method", "").lower() == "post":
+        return Visit(action, form=fields)
+    return Visit(f"{action.partition('?')[0]}?{urlencode(fields)}")
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and re.fullmatch(r"[0-9]{1,6}", text) else 0

@@ -1,0 +1,93 @@
+"""Measures how the Google parser survives a redesign: every class name and id is renamed, in the stylesheets too.
+
+    python tests/benchmarks/scramble.py CORPUS_DIR
+
+CORPUS_DIR holds `manifest.jsonl` (or `serp/manifest.jsonl`), whose rows name gzipped pages and their organic links.
+Needs `chromedriver` on the PATH. The pages' scripts do not run, and no host name resolves.
+"""
+
+import gzip
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+
+import chromesearch
+from chromesearch.search import links
+from chromesearch.search.engines import load_engine
+
+LEAST_FOUND_SHARE = 0.95
+SNAPSHOT = (Path(chromesearch.__file__).parent / "search" / "snapshot.js").read_text(encoding="utf-8")
+OFFLINE = """<!doctype html><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+# Returns the ads' links. Selectors are renamed through the CSSOM, which leaves colours and URLs alone.
+SCRAMBLE = r"""
+const ads = [...document.querySelectorAll("[data-text-ad] a[href], #tads a[href], #tadsb a[href]")].map((a) => a.href);
+const names = new Map();
+const rename = (name) => names.get(name) ?? names.set(name, `z${names.size.toString(36)}q`).get(name);
+const renameRules = (rules) => {
+  for (const rule of rules) {
+    if (rule.selectorText)
+      rule.selectorText = rule.selectorText.replace(/"[^"]*"|([.#])([\w-]+)/g, (all, sign, name) => sign ? sign + rename(name) : all);
+    if (rule.cssRules) renameRules(rule.cssRules);
+  }
+};
+for (const sheet of document.styleSheets) renameRules(sheet.cssRules);
+for (const element of document.querySelectorAll("[class], [id]")) {
+  element.setAttribute("class", [...element.classList].map(rename).join(" "));
+  if (element.getAttribute("id")) element.setAttribute("id", rename(element.getAttribute("id")));
+}
+return ads;
+"""
+
+
+def start_chrome():
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless", "--no-sandbox", "--window-size=1280,900", "--host-resolver-rules=MAP * ~NOTFOUND"):
+        options.add_argument(flag)
+    options.add_argument("--no-proxy-server")
+    return webdriver.Chrome(options, Service(shutil.which("chromedriver")))
+
+
+def scrambled(chrome, saved, scratch):
+    """The page as the parser reads it after scrambling, and the pages that its ads lead to."""
+    html = gzip.decompress(saved.read_bytes()).decode().replace('http-equiv="refresh"', "")
+    scratch.write_text(OFFLINE + html, encoding="utf-8")
+    chrome.get(scratch.as_uri())
+    ads = set(map(links.canonical, chrome.execute_script(SCRAMBLE)))
+    snapshot = chrome.execute_script(f"return (\n{SNAPSHOT}\n)()")
+    return load_engine("google").parse(snapshot, "https://www.google.com/search"), ads
+
+
+def main(corpus):
+    folder = corpus / "serp" if (corpus / "serp").is_dir() else corpus
+    rows = map(json.loads, filter(None, (folder / "manifest.jsonl").read_text(encoding="utf-8").split("\n")))
+    rows = [row for row in rows if row["engine"] == "google" and row["kind"] == "results"]
+    totals = dict.fromkeys(["organic", "found", "ads", "other", "overviews", "overviews found"], 0)
+    with start_chrome() as chrome, tempfile.TemporaryDirectory() as scratch:
+        for row in rows:
+            page, ads = scrambled(chrome, folder / row["file"], Path(scratch) / "page.html")
+            found = {links.canonical(hit.url) for hit in page.hits}
+            organic = {links.canonical(hit["url"]) for hit in row["results"]}
+            wrong = found - organic - set(map(links.canonical, row["optional_urls"]))
+            totals["organic"] += len(organic)
+            totals["found"] += len(organic & found)
+            totals["ads"] += len(wrong & ads)
+            totals["other"] += len(wrong - ads)
+            totals["overviews"] += bool(row["ai_overview"])
+            totals["overviews found"] += bool(row["ai_overview"] and page.overview)
+    share = totals["found"] / totals["organic"]
+    print(
+        f"{len(rows)} scrambled pages: {totals['found']} of {totals['organic']} organic links ({share:.1%}), "
+        f"{totals['ads']} ads, {totals['other']} other links, "
+        f"{totals['overviews found']} of {totals['overviews']} overviews"
+    )
+    return 0 if share >= LEAST_FOUND_SHARE and not totals["ads"] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])) if len(sys.argv) == 2 else __doc__)
