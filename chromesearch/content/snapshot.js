@@ -217,6 +217,17 @@
     return found;
   }
 
+  // Labels in neighbouring elements are often set apart by margins alone: <a>Shoes</a><a>Bags</a>.
+  function runsTogether(element, text) {
+    if (!Array.isArray(nodes[nodes.length - 1]) || !/^[\p{Lu}\d$€£]./u.test(text)) return false;
+    let index = nodes.length - 1;
+    while (Array.isArray(nodes[index])) index--;
+    if (nodes[index] !== 0) return false;
+    while (nodes[index] === 0) index--;
+    const before = nodes[index];
+    return typeof before === "string" && /.[\p{Ll}\p{Lu}\d)%]$/u.test(before.slice(-2)) && !element.closest("code,sup,sub");
+  }
+
   function addChildren(element, tag, style, depth, context) {
     const assigned = tag === "slot" ? element.assignedNodes?.() : null;
     let index = 0, readable, keepsLines = false;
@@ -232,6 +243,7 @@
         }
         readable ??= !context.invisible && (context.code || !isInkHidden(element, style, !context.opened));
         if (!readable) continue;
+        if (!context.code && runsTogether(element, text)) nodes.push(" ");
         if (!context.code && text.includes("\n")) keepsLines ||= style.whiteSpaceCollapse !== "collapse";
         addText(context.code || keepsLines ? text : text.replace(/[ \t\n\r\f]+/g, " "));
       }

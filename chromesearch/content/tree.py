@@ -34,9 +34,9 @@ _NO_ATTRIBUTES: Mapping[str, str] = {}
 
 
 class Node:
-    """An element. `size` and `link_size` count the characters under it, once `measure` has run."""
+    """An element. `size` and `link_size` weigh the text under it, once `measure` has run."""
 
-    __slots__ = ("attributes", "children", "flags", "link_size", "names", "parent", "size", "tag")
+    __slots__ = ("attributes", "children", "flags", "holds_blocks", "link_size", "names", "parent", "size", "tag")
 
     def __init__(
         self,
@@ -54,6 +54,7 @@ class Node:
         self.children: list[Node | str] = []
         self.size = 0
         self.link_size = 0
+        self.holds_blocks = False
 
     def elements(self) -> list[Node]:
         return [child for child in self.children if not isinstance(child, str)]
@@ -74,11 +75,13 @@ class Node:
         size = link_size = 0
         for child in self.children:
             if isinstance(child, str):
-                size += len(child.strip())
+                size += weight(child.strip())
             else:
                 child.measure()
                 size += child.size
                 link_size += child.link_size
+                if child.holds_blocks or child.tag in BLOCK_TAGS:
+                    self.holds_blocks = True
         self.size = size
         self.link_size = size if "href" in self.attributes else link_size
 
@@ -91,6 +94,11 @@ class Page:
     selected: bool
     meta: Mapping[str, str]
     linked_data: list[str]
+
+
+def weight(text: str) -> int:
+    """A length that is comparable across scripts: a CJK character says about as much as three Latin letters."""
+    return len(text) if text.isascii() else len(text.encode(errors="ignore")) or 1
 
 
 def printable(text: str) -> str:
