@@ -29,14 +29,14 @@ SCRAMBLE = r"""
 const ads = [...document.querySelectorAll("[data-text-ad] a[href], #tads a[href], #tadsb a[href]")].map((a) => a.href);
 const names = new Map();
 const rename = (name) => names.get(name) ?? names.set(name, `z${names.size.toString(36)}q`).get(name);
+const renameInSelector = (whole, sign, name) => (sign ? sign + rename(name) : whole);
 const renameRules = (rules) => {
   for (const rule of rules) {
-    if (rule.selectorText)
-      rule.selectorText = rule.selectorText.replace(/"[^"]*"|([.#])([\w-]+)/g, (all, sign, name) => sign ? sign + rename(name) : all);
+    if (rule.selectorText) rule.selectorText = rule.selectorText.replace(/"[^"]*"|([.#])([\w-]+)/g, renameInSelector);
     if (rule.cssRules) renameRules(rule.cssRules);
   }
 };
-for (const sheet of document.styleSheets) renameRules(sheet.cssRules);
+for (const sheet of document.styleSheets) if (!sheet.href) renameRules(sheet.cssRules);
 for (const element of document.querySelectorAll("[class], [id]")) {
   element.setAttribute("class", [...element.classList].map(rename).join(" "));
   if (element.getAttribute("id")) element.setAttribute("id", rename(element.getAttribute("id")));

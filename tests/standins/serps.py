@@ -16,7 +16,7 @@ USER_IP = "203.0.113.7"
 def page(title, body):
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
-        f"<style>.k3Fold{{display:none}}</style></head><body>{body}</body></html>"
+        f"</head><body>{body}</body></html>"
     )
 
 

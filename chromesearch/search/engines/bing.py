@@ -26,7 +26,7 @@ def visit(query: Query, origin: str = _ORIGIN, **extra: str | None) -> Visit:
 
 def parse(html: str, final_url: str) -> ResultsPage:
     page = parse_html(html)
-    if has(page, "#b_results > .b_no"):  # any hits below it answer some other query
+    if has(page, "li.b_no") and not has(page, "li.b_algo"):
         return ResultsPage(PageKind.NO_RESULTS)
     if hits := distinct(map(_hit, _items(page))):
         return ResultsPage(PageKind.RESULTS, hits, next_page=_next_page(page, final_url))
