@@ -24,7 +24,7 @@ _IPV6 = re.compile(r"(?:[0-9a-f]{0,4}(?::|%3A)){2,9}[0-9a-f]{0,4}", re.IGNORECAS
 _COORDINATE = re.compile(r"-?\b\d{1,3}\.\d{4,}")
 # Places by name, and opaque tokens, which can encode an address, a place or a session.
 _PERSONAL_PARAMETER = re.compile(r"([?&](?:uule|near|loc|location|ll|sll|lat|lon|lng|cp|authuser)=)[^&#\s]*")
-_TOKEN_PARAMETER = re.compile(r"(=|%3D)[\w-]{24,}")
+_TOKEN_PARAMETER = re.compile(r"(=|%3D)(?!a1aHR0c)[\w-]{24,}")  # the exception is a hit's address in Bing's wrapper
 
 
 def for_bug_report(snapshot_html: str) -> str:

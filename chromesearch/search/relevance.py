@@ -24,8 +24,8 @@ ENOUGH_WORDS = 4
 ENOUGH_IF_FIRST_IS_MISSING_TOO = 3
 ENOUGH_IF_FIRST_IS_DEFINED = 2
 
-TYPO_SIMILARITY = 0.75
-SHORTEST_FUZZY_TERM = 4  # shorter words are all near each other, and inside longer ones
+TYPO_SIMILARITY = 0.8
+SHORTEST_FUZZY_TERM = 5  # shorter words are all near each other, and inside longer ones
 ACRONYM_LENGTHS = range(3, 6)
 
 _OPERATOR = re.compile(r'(?<!\S)\(?(?:-"[^"]*"|-\S+|(?:site|filetype|ext|inurl|link|related|before|after|lang):\S+)')
@@ -60,17 +60,18 @@ class _Page:
         self.title = hit.title
         self.text = f"{hit.title} {hit.snippet}"
         shown = words(self.text if links.is_goto(hit.url) else f"{self.text} {unquote(hit.url)}")
+        self._words = set(shown)
         self._stems = set(map(stem, shown))
         self._run_together = "".join(shown)
         self._initials = "".join(word[0] for word in words(hit.title))
 
     def mentions(self, term: str) -> bool:
-        root = stem(term)
-        if root in self._stems or (len(term) in ACRONYM_LENGTHS and term in self._initials):
+        if stem(term) in self._stems or (len(term) in ACRONYM_LENGTHS and term in self._initials):
             return True
-        if is_unspaced(term) or len(root) < SHORTEST_FUZZY_TERM:
+        if is_unspaced(term) or len(term) < SHORTEST_FUZZY_TERM:
             return False
-        return root in self._run_together or bool(get_close_matches(root, self._stems, 1, TYPO_SIMILARITY))
+        alike = [word for word in self._words if word[0] == term[0]]  # a typo seldom hits the first letter
+        return term in self._run_together or bool(get_close_matches(term, alike, 1, TYPO_SIMILARITY))
 
 
 def _words_needed(text: str, first_word: str, pages: Sequence[_Page]) -> float:
