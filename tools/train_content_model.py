@@ -32,14 +32,14 @@ sys.path.append(str(ROOT / "tests" / "benchmarks"))
 
 from extraction import corpus_rows, is_held_out  # noqa: E402
 
-UNITS = 24
-STEPS = 6000
+UNITS = 48
+STEPS = 3000
 BATCH = 256
 LEARNING_RATE = 0.005
 # The corpus is small and its labels are noisy, so the weights are held back hard.
 WEIGHT_DECAY = 0.012
-INPUT_DROPOUT = 0.05
-MIN_SPREAD = 0.1
+INPUT_DROPOUT = 0.1
+MIN_SPREAD = 0.05
 # A block's weight grows with its words, less than in proportion, so that headings and labels count too.
 WORD_WEIGHT_POWER = 0.6
 # Each page weighs about the same, measured mostly by its content, as its F1 is.

@@ -76,10 +76,12 @@ class Outline:
         for node, indexes in children.items():
             remaining: list[Node | str] = []
             for index, child in enumerate(node.children):
-                if index in indexes or child in children:
+                if index in indexes or child in children or child == " ":
                     remaining.append(child)
                 elif remaining and index - 1 in indexes:
                     remaining.append(Node(node, "p"))  # what stood either side of a dropped block stays apart
+            if tables.is_table(node) and not _is_indivisible(node):
+                node.attributes = {"role": "presentation"}  # what is left of a layout must not pass for data
             node.children = remaining
 
     def _add_box(self, node: Node, parent: Box | None, link: str) -> None:

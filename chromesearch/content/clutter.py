@@ -15,7 +15,9 @@ FADED_PAGE_SHARE = 0.5
 MAX_NAVIGATION_PROSE_SHARE = 0.5
 MAX_CONSENT_NOTICE_SIZE = 3000
 MAX_CONTROL_SIZE = 40
+SENTENCE_PARTS = 9
 
+_LABEL_TAGS = HEADING_TAGS | {"th", "dt", "summary"}
 _CONSENT_NAMES = re.compile(
     r"cookie[-_ ]?(?:banner|bar|consent|notice|law|popup|modal|dialog|message|warning|notif|alert|wall)"
     r"|consent[-_ ]?(?:banner|bar|manager|popup|modal|dialog|wall|overlay)"
@@ -41,13 +43,13 @@ def remove_clutter(root: Node) -> None:
     found = _find(root, lambda node: _is_consent_notice(node) or _is_control(node) or _is_aside(node, prose))
     remaining = root.size - sum(node.size for node in found)
     if remaining < MIN_REMAINING_SIZE:
-        # A page may be nothing but a dialog, or nothing but links.
-        found = [node for node in found if _is_consent_notice(node) or (remaining and not _is_dialog(node))]
+        # A page may be little more than a dialog, or nothing but links.
+        found = [node for node in found if remaining and (_is_consent_notice(node) or not _is_dialog(node))]
     _remove(found)
 
 
 def _find(node: Node, wanted: Callable[[Node], bool]) -> list[Node]:
-    found = []
+    found: list[Node] = []
     pending = [node]
     while pending:
         for child in pending.pop().children:
@@ -87,19 +89,27 @@ def _is_consent_notice(node: Node) -> bool:
 def _is_control(node: Node) -> bool:
     if node.size > MAX_CONTROL_SIZE:
         return False
-    if node.tag == "button":
-        in_heading = node.parent and node.parent.tag in HEADING_TAGS
-        labels_section = "aria-expanded" in node.attributes or node.attributes.get("role") == "tab"
-        in_sentence = node.parent and any(
-            isinstance(child, str) and child.strip() for child in node.parent.children[:9]
-        )
-        if not (in_heading or labels_section or in_sentence or any(inner.tag in HEADING_TAGS for inner in node.walk())):
-            return True
+    if node.tag == "button" and not _carries_content(node):
+        return True
     if not node.names or node.tag in ("pre", "code") or node.tag in HEADING_TAGS:
         return False
     if _COPY_NAMES.search(node.names):
         return not any(inner.tag in ("pre", "code") for inner in node.walk())
     return bool(_SCREEN_READER_NAMES.search(node.names))
+
+
+def _carries_content(button: Node) -> bool:
+    """A button may be a section's title, a column's heading or part of a sentence."""
+    if (
+        "aria-expanded" in button.attributes
+        or button.attributes.get("role") == "tab"
+        or button.text().strip().endswith("?")
+    ):
+        return True
+    parent = button.parent or button
+    if any(isinstance(child, str) and child.strip() for child in parent.children[:SENTENCE_PARTS]):
+        return True
+    return any(node and node.tag in _LABEL_TAGS for node in (parent, parent.parent, *button.walk()))
 
 
 def _is_aside(node: Node, page_prose: int) -> bool:

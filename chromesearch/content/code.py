@@ -10,7 +10,7 @@ from chromesearch.content.tree import BLOCK, BLOCK_TAGS, Node
 LANGUAGE_WRAPPERS = 3
 
 _GUTTER = re.compile(r"line-?_?(?:no|num)|gutter|\blnt?\b|ln-num|pre-numbering", re.IGNORECASE)
-_CONTROL = re.compile(r"copy|clipboard|toolbar", re.IGNORECASE)
+_CONTROL = re.compile(r"copy[-_]?(?:btn|button|code)|code[-_]?copy|clipboard|toolbar", re.IGNORECASE)
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#]+(?:-[a-z]+)?)"
 )
@@ -84,13 +84,10 @@ def _collect_line(line: Node, parts: list[str]) -> None:
         parts.append("\n")
     start = len(parts)
     _collect(line, parts)
-    if len(parts) == start or not parts[-1].endswith("\n"):
-        siblings = line.parent.children if line.parent else []
-        # Some highlighters put a newline between lines that are blocks as well.
-        if len(parts) == start and "\n" in siblings[:3]:
-            return
-        if "\n" not in siblings[:3]:
-            parts.append("\n")
+    # Some highlighters put a newline between lines that are blocks as well.
+    has_own_breaks = line.parent and "\n" in line.parent.children[:3]
+    if not has_own_breaks and (len(parts) == start or not parts[-1].endswith("\n")):
+        parts.append("\n")
 
 
 def _is_decoration(node: Node) -> bool:
@@ -104,7 +101,7 @@ def _is_decoration(node: Node) -> bool:
 
 
 def _language(block: Node) -> str:
-    holders = [child for child in block.elements() if child.tag == "code"][:1] + [block]
+    holders = [*[child for child in block.elements() if child.tag == "code"][:1], block]
     for _ in range(LANGUAGE_WRAPPERS):
         if holders[-1].parent:
             holders.append(holders[-1].parent)

@@ -6,14 +6,14 @@ The order of the numbers is part of the model: after any change here, run tools/
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
 from chromesearch.content.blocks import Block, Box
 from chromesearch.content.metadata import Metadata
 from chromesearch.content.survey import OPENING_LENGTH, PROSE_SIZE, Survey, Totals
 from chromesearch.content.tree import HEADING_TAGS
-from chromesearch.content.vocabulary import HINT_NAMES, opens_aside, word_hints
+from chromesearch.content.vocabulary import HINT_NAMES, PRICE, opens_aside, word_hints
 
 Row = list[float]
 
@@ -26,7 +26,6 @@ _MAIN_HINT = HINT_NAMES.index("main")
 _PAUSES = re.compile(r"[,.;!?](?: |$)|[，。；！？、،।]")
 _SENTENCE_ENDS = tuple('.!?。！？"”」)।')
 _DATE = re.compile(r"\d(?::\d\d|\d\d\d[-/年.]\d|\d?,? 20\d\d|[/.]\d\d?[/.]\d\d| \w+ ago)")
-_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€元円]")
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(r"\d{4}")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)(\??)")
@@ -53,10 +52,10 @@ class _Describer:
         self._metadata = metadata
         self._blocks = blocks = survey.blocks
         self._host, self._path, _ = _split_address(survey.page.url)
-        self._priced = [block.size < 2 * PROSE_SIZE and bool(_PRICE.search(block.text)) for block in blocks]
+        self._priced = [block.size < 2 * PROSE_SIZE and bool(PRICE.search(block.text)) for block in blocks]
         self._dated = [block.size < 3 * PROSE_SIZE and bool(_DATE.search(block.text)) for block in blocks]
         self._prices, self._dates = Totals(self._priced), Totals(self._dated)
-        self._own_prose: Counter[Box] = Counter()  # the prose in its own paragraphs marks an article's body
+        self._own_prose: defaultdict[Box, float] = defaultdict(float)  # this is how an article's body stands out
         for holder, size in zip(survey.holders, survey.prose.values, strict=True):
             self._own_prose[holder] += size
 

@@ -42,11 +42,21 @@
   // A form's fields shadow its properties, so a field named "id" would hide `form.id`.
   const attribute = (element, name) => Element.prototype.getAttribute.call(element, name) || "";
 
+  // An id made from a heading, such as "related-types", says what a section is about and not what it is for.
+  function namesSubject(element, id) {
+    if (/^(h[1-6]|dt)$/.test(element.localName)) return true;
+    if (!/[-_]/.test(id) && !element.matches("section,.section")) return false;
+    const letters = (text) => text.toLowerCase().replace(/[^a-z]+/g, "");
+    const first = element.firstElementChild;
+    const heading = [first, first?.nextElementSibling].find((child) => /^h[1-6]$/.test(child?.localName));
+    return Boolean(heading) && letters(heading.textContent) === letters(id);
+  }
+
   function namesOf(element) {
     let names = attribute(element, "class").slice(0, MAX_NAME_LENGTH);
     for (const name of ["id", "itemprop", "data-testid"]) {
       const value = attribute(element, name);
-      if (value) names += " " + value.slice(0, MAX_NAME_LENGTH);
+      if (value && !(name === "id" && namesSubject(element, value))) names += " " + value.slice(0, MAX_NAME_LENGTH);
     }
     return names;
   }
@@ -98,40 +108,43 @@
 
   function isBoxHidden(element, style, position, display) {
     if (position === "absolute" || position === "fixed") {
-      if (/^rect\(([01]px,? ?){4}\)/.test(style.clip) || /^inset\((50|100)%|^circle\(0/.test(style.clipPath)) return true;
-      if (isOffPage(element, position)) return true;
+      if (/^rect\(([01]px,? ?){4}\)/.test(style.clip) || isOffPage(element, position)) return true;
     }
-    if (display === "inline" || display === "contents" || style.overflow === "visible") return false;
-    if (element.offsetHeight > 1 && element.offsetWidth > 1) return false;
+    if (display === "inline" || display === "contents") return false;
+    if (style.contentVisibility === "hidden") return true;
+    if (style.overflow === "visible" || (element.offsetHeight > 1 && element.offsetWidth > 1)) return false;
     // A box may be flat only because its images were not loaded, or because its children are positioned.
-    return element.scrollHeight > 1 || element.scrollWidth > 1 ? !element.querySelector("main,article,img") : false;
+    return (element.scrollHeight > 1 || element.scrollWidth > 1) && !element.querySelector("main,article,img");
   }
 
+  function isSeeThrough(style, display) {
+    if (parseFloat(style.opacity) < MIN_OPACITY) return true;
+    return display !== "inline" && /^inset\((50|100)%\)|^circle\(0(px|%)/.test(style.clipPath);
+  }
+
+  // Only a plain backdrop counts: a positioned or grid layer may lie over a picture.
   function matchesBackdrop(element, colour) {
-    for (let layer = element; layer; layer = layer.parentElement) {
+    for (let layer = element; layer; layer = layer.assignedSlot ?? layer.parentElement ?? layer.parentNode?.host) {
       const style = styleOf(layer);
-      if (style.backgroundImage !== "none" || style.position !== "static") return false;
+      if (style.backgroundImage !== "none" || style.position !== "static" || style.display === "grid") return false;
       if (style.backgroundColor !== NO_COLOUR) return style.backgroundColor === colour;
     }
-    return colour === WHITE;
+    return colour === WHITE && styleOf(element.ownerDocument.body ?? element).color !== WHITE;
   }
 
   function isInkHidden(element, style, laidOut) {
     if (parseFloat(style.fontSize) < MIN_FONT_PIXELS) return true;
     const colour = style.color;
     if (colour.startsWith("rgba") && colour.endsWith(", 0)")) {
-      return !style.backgroundClip.includes("text") && !styleOf(element.parentElement ?? element).backgroundClip.includes("text");
+      const showsBackground = (layer) => layer && styleOf(layer).backgroundClip.includes("text");
+      return !showsBackground(element) && !showsBackground(element.parentElement);
     }
     if (!laidOut) return false;
     if (parseFloat(style.textIndent) < -FAR_PIXELS) return true;
     const box = element.getBoundingClientRect();
-    if (!box.width && !box.height && style.transform !== "none") return true;
+    if (!box.width && !box.height && element.offsetWidth) return true; // scaled to nothing
     if ((box.right < -FAR_PIXELS || box.bottom < -FAR_PIXELS) && isOffPage(element, "static")) return true;
-    // Only a colour set apart from its surroundings is a trick; a whole pale section sits on a picture.
-    const suspect = colour === WHITE || element.style?.color;
-    return Boolean(suspect) && element.localName === "p" && colour !== styleOf(element.parentElement ?? element).color
-      ? matchesBackdrop(element, colour)
-      : Boolean(element.style?.color) && colour === style.backgroundColor;
+    return (colour === WHITE || Boolean(element.style?.color)) && matchesBackdrop(element, colour);
   }
 
   function fadesIn(element, style, names, position) {
@@ -179,7 +192,7 @@
 
   function addFrame(element, names, depth, context) {
     const { width, height } = element.getBoundingClientRect();
-    if (width < MIN_FRAME_WIDTH || height < MIN_FRAME_HEIGHT || context.fixed) return;
+    if (width < MIN_FRAME_WIDTH || height < MIN_FRAME_HEIGHT || context.inPopup) return;
     const label = `${names} ${attribute(element, "name")}`;
     const body = element.contentDocument?.body;
     if (body) {
@@ -228,27 +241,26 @@
     return typeof before === "string" && /.[\p{Ll}\p{Lu}\d)%]$/u.test(before.slice(-2)) && !element.closest("code,sup,sub");
   }
 
+  // Returns whether the element shows its text's own line breaks.
   function addChildren(element, tag, style, depth, context) {
     const assigned = tag === "slot" ? element.assignedNodes?.() : null;
-    let index = 0, readable, keepsLines = false;
+    let index = 0, readable, preserved;
     let child = assigned?.length ? assigned[0] : (element.shadowRoot ?? element).firstChild;
     for (; child; child = assigned?.length ? assigned[++index] : child.nextSibling) {
-      if (child.nodeType === 1) addElement(child, depth + 1, context, false);
-      else if (child.nodeType === 3 || child.nodeType === 4) {
-        const text = child.data;
-        if (!/\S/.test(text)) {
-          if (context.code) addText(text);
-          else if (nodes[nodes.length - 1] !== " ") nodes.push(" ");
-          continue;
-        }
+      if (child.nodeType === Node.ELEMENT_NODE) addElement(child, depth + 1, context, false);
+      if (child.nodeType !== Node.TEXT_NODE && child.nodeType !== Node.CDATA_SECTION_NODE) continue;
+      const text = child.data, blank = !/\S/.test(text);
+      if (!blank) {
         readable ??= !context.invisible && (context.code || !isInkHidden(element, style, !context.opened));
         if (!readable) continue;
         if (!context.code && runsTogether(element, text)) nodes.push(" ");
-        if (!context.code && text.includes("\n")) keepsLines ||= style.whiteSpaceCollapse !== "collapse";
-        addText(context.code || keepsLines ? text : text.replace(/[ \t\n\r\f]+/g, " "));
       }
+      const spaced = !context.code && /[\t\n\r\f]| {2}/.test(text);
+      if (spaced) preserved ??= style.whiteSpaceCollapse !== "collapse";
+      const shown = spaced && !preserved ? text.replace(/[ \t\n\r\f]+/g, " ") : text;
+      if (shown !== " " || context.code || nodes[nodes.length - 1] !== " ") addText(shown);
     }
-    return keepsLines;
+    return preserved;
   }
 
   function addSpecial(element, tag, names, depth, context) {
@@ -274,6 +286,13 @@
     return display === "none" || display.startsWith("ruby") ? 0 : BLOCK;
   }
 
+  function looksLikeCode(tag, names, style) {
+    if (tag !== "code" && !/code/i.test(names)) return false;
+    return style.whiteSpaceCollapse === "preserve" && /mono/i.test(style.fontFamily);
+  }
+
+  // `outer` is what the ancestors decided: `opened` inside a collapsed section, where there is no layout to ask;
+  // `invisible` under visibility:hidden, and `unveiled` where that only closes a section. A root is `forced` to show.
   function addElement(element, depth, outer, forced) {
     if (++visited > MAX_NODES || depth > MAX_DEPTH) throw tooLarge;
     const tag = element.localName;
@@ -288,7 +307,7 @@
     const position = display === "none" ? "static" : style.position;
     let invisible = style.visibility !== "visible" && !outer.unveiled, unveiled = outer.unveiled;
     const gone = display === "none" || (!opened && !forced && isBoxHidden(element, style, position, display));
-    const transparent = !gone && parseFloat(style.opacity) < MIN_OPACITY;
+    const transparent = !gone && isSeeThrough(style, display);
     if (gone || transparent || (invisible && !outer.invisible)) {
       if (forced || readerCanOpen(element, names)) {
         if (!forced) flags |= COLLAPSED;
@@ -301,12 +320,11 @@
     if (tag === "details" && !element.open) opened = true;
     if (position === "fixed") flags |= FIXED;
     if (attribute(element, "aria-hidden") === "true") flags |= ARIA_HIDDEN;
-    const code =
-      outer.code || tag === "pre" ||
-      ((tag === "code" || /code/i.test(names)) && flags & BLOCK && style.whiteSpaceCollapse === "preserve" && /mono/i.test(style.fontFamily));
+    const code = outer.code || tag === "pre" || (flags & BLOCK && looksLikeCode(tag, names, style));
     if (code && !outer.code) flags |= CODE;
     const inRow = /flex|grid/.test(display) && !code && !style.flexDirection.startsWith("column");
-    const context = { opened, invisible, unveiled, code, inRow, fixed: outer.fixed || (flags & FIXED && tag !== "iframe" && POPUP_NAMES.test(names)) };
+    const inPopup = outer.inPopup || (flags & FIXED && POPUP_NAMES.test(names));
+    const context = { opened, invisible, unveiled, code, inRow, inPopup };
     if (!invisible && !(flags & TRANSPARENT) && addSpecial(element, tag, names, depth, context)) return;
     if (tag === "svg") return;
 
@@ -316,7 +334,10 @@
     if (addChildren(element, tag, style, depth, context)) opening[1] |= KEEPS_LINES;
     const added = nodes.length - start - 1;
     if (code || KEPT_EMPTY.has(tag) || added > 1 || (added && nodes[start + 1] !== " ")) nodes.push(0);
-    else nodes.splice(start, added + 1, ...(added || !(flags & INLINE) ? [" "] : []));
+    else {
+      nodes.length = start; // an empty element leaves only the gap that it made
+      if (added || !(flags & INLINE)) nodes.push(" ");
+    }
   }
 
   function matchesIn(root, selector) {

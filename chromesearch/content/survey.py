@@ -49,13 +49,13 @@ class Survey:
     def __init__(self, outline: Outline, page: Page) -> None:
         self.page = page
         self.blocks = blocks = outline.blocks
-        self._boxes = [box for box in outline.boxes if box.end > box.first]
+        self.boxes = [box for box in outline.boxes if box.end > box.first]
         self.size = Totals([block.size for block in blocks])
         self.links = Totals([block.link_size for block in blocks])
         self.prose = Totals([size if (size := block.size - block.link_size) >= PROSE_SIZE else 0 for block in blocks])
         self.styles: dict[Box | None, str] = {None: ""}
         self.hints: dict[Box | None, list[float]] = {None: [0.0] * (len(HINT_NAMES) + len(_HINTED_FLAGS))}
-        for box in self._boxes:
+        for box in self.boxes:
             self.styles[box] = box.node.tag + _DIGITS.sub("", box.node.names.partition(" ")[0])
             self.hints[box] = self._inherit_hints(box)
         self.running_text = Totals(
@@ -93,8 +93,8 @@ class Survey:
 
     def _find_enclosing(self) -> list[tuple[Box, ...]]:
         """For each block, the nearest boxes that hold more than it, skipping wrappers that add nothing."""
-        enclosing: dict[Box | None, tuple[Box, ...]] = {None: (self._boxes[0],) * ENCLOSING_LEVELS}
-        for box in self._boxes:
+        enclosing: dict[Box | None, tuple[Box, ...]] = {None: (self.boxes[0],) * ENCLOSING_LEVELS}
+        for box in self.boxes:
             outer = enclosing[box.parent]
             adds_nothing = box.end - box.first in (1, outer[0].end - outer[0].first)
             enclosing[box] = outer if adds_nothing else (box, *outer[:-1])
@@ -103,13 +103,13 @@ class Survey:
     def _find_records(self) -> tuple[list[list[Box]], dict[Box | None, int]]:
         """Groups of like boxes (posts, cards, teasers), and the nearest group around each box. Group 0 is empty."""
         alike: dict[tuple[Box | None, str], list[Box]] = {}
-        for box in self._boxes:
+        for box in self.boxes:
             if box.end - box.first > 1:
                 alike.setdefault((box.parent, self.styles[box]), []).append(box)
         records: list[list[Box]] = [[], *(group for group in alike.values() if len(group) >= MIN_RECORDS)]
         groups: dict[Box | None, int] = {box: number for number, group in enumerate(records) for box in group}
         groups[None] = 0
-        for box in self._boxes:
+        for box in self.boxes:
             groups.setdefault(box, groups[box.parent])
         return records, groups
 
@@ -129,4 +129,4 @@ class Survey:
     def _find_core(self) -> Box:
         sizes = zip(self.running_text.values, self.prose.values, strict=True)
         prose = Totals([running or ASIDE_DISCOUNT * size for running, size in sizes])
-        return next((box for box in reversed(self._boxes) if prose.of(box) > CORE_SHARE * prose.whole), self._boxes[0])
+        return next((box for box in reversed(self.boxes) if prose.of(box) > CORE_SHARE * prose.whole), self.boxes[0])

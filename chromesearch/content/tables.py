@@ -42,6 +42,8 @@ def rows_of(table: Node) -> list[list[Node]]:
 def holds_data(table: Node, rows: list[list[Node]]) -> bool:
     if table.attributes.get("role") in ("presentation", "none") or not any(len(row) > 1 for row in rows):
         return False
+    if any(len(row) > MAX_COLUMNS for row in rows):
+        return False
     cells = [cell for row in rows for cell in row]
     captions = sum(child.size for child in table.elements() if child.tag == "caption")
     if sum(cell.size for cell in cells) + captions < table.size:

@@ -9,7 +9,8 @@ from functools import lru_cache
 NAME_HINTS = {
     "main": "main maincontent",
     "article": "article story entry post blog news hentry",
-    "body": "articlebody postbody entrycontent articlecontent richtext rte prose markdown wysiwyg rich cooked bbwrapper",
+    "body": "articlebody postbody entrycontent articlecontent richtext rte prose markdown wysiwyg rich cooked "
+    "bbwrapper",
     "content": "content contents body text txt detail details cont con copy",
     "docs": "doc docs document documentation api reference manual",
     "navigation": "nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs crumb crumbs toc dropdown subnav",
@@ -31,50 +32,56 @@ NAME_HINTS = {
     "form": "form search filter filters facet facets sort toolbar fieldset refinement",
     "control": "btn button buttons action actions controls tools feedback edit",
     "message": "message thread topic answer question discussion forum postcontent",
-    "profile": "user profile avatar signature sig username member stats",
+    "profile": "user profile avatar signature username member stats",
     "product": "product products price pdp sku",
     "description": "description desc summary excerpt abstract intro lead overview spec specs features subtitle",
     "card": "card cards item items list grid teaser tile result results listing collection",
     "carousel": "carousel slider swiper slick slide slides",
     "panel": "accordion faq tab tabs tabpanel collapse",
     "title": "title headline heading hero",
+    "note": "footnote footnotes endnotes reflist references admonition callout",
     "quote": "blockquote quote tweet twitter embed instagram",
 }
 HINT_NAMES = tuple(NAME_HINTS)
 WORD_HINTS = {
-    "legal": "copyright © rights reserved privacy terms cookies cookie policy trademarks affiliate disclaimer commission "
-    "版权 版權 声明 聲明 转载 轉載 备案 許可 無断 転載 著作権 impressum datenschutz",
-    "appeal": "subscribe newsletter signup sign login log register inbox email follow click download app donate "
-    "登录 登錄 注册 订阅 关注 扫码 扫描 二维码 下载 点击 客户端 ログイン 登録 abonnieren anmelden",
-    "sharing": "share facebook twitter linkedin pinterest whatsapp instagram tweet print reddit "
-    "分享 微信 微博 收藏 点赞 打印 シェア ツイート teilen partager compartir",
+    "legal": "copyright © rights reserved privacy terms cookies cookie policy trademarks affiliate disclaimer "
+    "commission 版权 版權 声明 聲明 转载 轉載 备案 許可 無断 転載 著作権 impressum datenschutz",
+    "appeal": "subscribe newsletter signup sign login log register inbox email follow click download app donate 登录 "
+    "登錄 注册 订阅 关注 扫码 扫描 二维码 下载 点击 客户端 ログイン 登録 abonnieren anmelden",
+    "sharing": "share facebook twitter linkedin pinterest whatsapp instagram tweet print reddit 分享 微信 微博 收藏 "
+    "点赞 打印 シェア ツイート teilen partager compartir",
     "onward": "related more also recommended popular trending latest recent next previous similar read like viewed "
     "相关 相關 推荐 推薦 热门 更多 上一 下一 排行 最新 関連 おすすめ ランキング 관련",
-    "discussion": "comment comments reply replies quote posts joined likes views report member reputation "
-    "评论 評論 回复 回覆 举报 发表 楼主 帖子 积分 コメント 댓글 kommentare",
-    "credit": "by posted published updated author photo image getty credit source reporting editing writer ago contributed "
-    "编辑 編輯 责编 来源 來源 作者 记者 发布 原标题 写真 기자",
+    "discussion": "comment comments reply replies quote posts joined likes views report member reputation 评论 評論 "
+    "回复 回覆 举报 发表 楼主 帖子 积分 コメント 댓글 kommentare",
+    "credit": "by posted published updated author photo image getty credit source reporting editing writer ago "
+    "contributed 编辑 編輯 责编 来源 來源 作者 记者 发布 原标题 写真 기자",
     "shop": "cart shipping buy add wishlist stock sale price checkout returns delivery reviews sort filter 购买 购物车",
     "advert": "advertisement advertising sponsored ad ads 广告 廣告 広告 anzeige",
 }
 # Hints lie in a text's first words; a long paragraph holds some of them by chance.
 HINTED_LENGTH = 160
 CACHED_NAMES = 4096
+PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€元円]")
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _WORD = re.compile(r"[a-z]+|©")
 _NAME_GROUPS = {name: group for group, names in enumerate(NAME_HINTS.values()) for name in names.split()}
 _WORD_GROUPS = {word: group for group, words in enumerate(WORD_HINTS.values()) for word in words.split()}
 _UNSPACED_WORD = re.compile("|".join(word for word in _WORD_GROUPS if not word.isascii()))
-# Classes that describe the page's state or subject, not the element that carries them.
-_NOT_A_PART = re.compile(r"(?:^|\s)(?:(?:has|no|with|is|tag|category)-\S*|\S*[:\[]\S*)")
+# Classes that give a state, a subject or a look (has-sidebar, tag-news, text-right), not the element's purpose.
+_NOT_A_PART = re.compile(
+    r"(?<!\S)(?:(?:has|no|with|is|tag|category|bg|border|items|justify|align|font|color)-|text-(?!content|block|body)"
+    r"|(?:top|right|bottom)-\d|[^\s:\[]*[:\[])\S*"
+)
 _ASIDE_HEADING = re.compile(
-    r"(?:you (?:may|might)|we (?:also )?recommend|related|recommend|similar|more (?:from|stories|like|in|on|news|articles)"
-    r"|(?:customers|people|shoppers) (?:who|also)|frequently bought|recently viewed|complete (?:the|your)|pairs? (?:well|it)"
-    r"|most (?:read|popular|viewed)|popular|trending|top stories|(?:read|up) next|don.t miss|also (?:read|on)|keep reading"
-    r"|(?:\d+ )?(?:comments?|responses?)\b|leave a (?:comment|reply)|(?:customer |ratings (?:&|and) )?reviews$|about the author"
-    r"|share (?:this|on)|sign up|subscribe|newsletter|follow us|sponsored|hot network|lesen sie auch|à lire aussi"
-    r"|.{0,4}(?:相关|相關|推荐|推薦|热门|熱門|猜你|排行|评论|関連|おすすめ|ランキング|관련))",
+    r"you (?:may|might)|we (?:also )?recommend|related|recommend|similar|more (?:from|stories|like|in|on|news|articles)"
+    r"|(?:customers|people|shoppers) (?:who|also)|frequently bought|recently viewed|complete (?:the|your)"
+    r"|pairs? (?:well|it)|most (?:read|popular|viewed)|popular|trending|top stories|(?:read|up) next|don.t miss"
+    r"|also (?:read|on)|keep reading|(?:\d+ )?(?:comments?|responses?)\b|leave a (?:comment|reply)"
+    r"|(?:customer |ratings (?:&|and) )?reviews$|about the author|share (?:this|on)|sign up|subscribe|newsletter"
+    r"|follow us|sponsored|lesen sie auch|à lire aussi"
+    r"|.{0,4}(?:相关|相關|推荐|推薦|热门|熱門|猜你|排行|评论|関連|おすすめ|ランキング|관련)",
     re.IGNORECASE,
 )
 
@@ -89,7 +96,10 @@ def name_hints(names: str) -> tuple[int, ...]:
     """The positions in NAME_HINTS of the groups that these names belong to."""
     parts = [part.lower() for part in _NAME_PART.findall(_NOT_A_PART.sub("", names))]
     parts += map(str.__add__, parts[:], parts[1:])
-    return tuple({_NAME_GROUPS[part] for part in parts if part in _NAME_GROUPS})
+    groups = {_NAME_GROUPS[part] for part in parts if part in _NAME_GROUPS}
+    if _NAME_GROUPS["footnote"] in groups:
+        groups.discard(_NAME_GROUPS["aside"])  # notes are often marked up as asides
+    return tuple(groups)
 
 
 def word_hints(text: str) -> list[float]:

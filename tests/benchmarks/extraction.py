@@ -24,6 +24,7 @@ from lxml import html
 
 from chromesearch.content.extract import extract, warm_up
 from chromesearch.content.model import Model
+from chromesearch.content.tree import printable
 
 sys.path.append(str(Path(__file__).parents[1] / "content"))
 
@@ -74,7 +75,7 @@ def letters(text):
 
 
 def trimmed(code):
-    return "\n".join(line.rstrip() for line in code.replace("\xa0", " ").split("\n")).strip("\n")
+    return "\n".join(line.rstrip() for line in printable(code).replace("\xa0", " ").split("\n")).strip("\n")
 
 
 def expected_structure(markup, expected):
@@ -110,7 +111,8 @@ def timed(snapshot, url, model):
 
 
 def spread(values):
-    return f"median {statistics.median(values):.1f}, p95 {statistics.quantiles(values, n=20)[-1]:.1f}, most {max(values):.1f}"
+    median, p95 = statistics.median(values), statistics.quantiles(values, n=20)[-1]
+    return f"median {median:.1f}, p95 {p95:.1f}, most {max(values):.1f}"
 
 
 def report_growth(snapshot, url, model):
