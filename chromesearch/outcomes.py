@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 from enum import StrEnum
 from typing import Any
 
 Outcome = dict[str, Any]
+DENIED = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 class Status(StrEnum):
@@ -63,3 +65,26 @@ def error(reason: str, message: str, **fields: Any) -> Problem:
 
 def usage(message: str, reason: str = "bad_arguments") -> Problem:
     return Problem(Status.USAGE, reason, message)
+
+
+def outcome_of(cause: Exception) -> Outcome:
+    """The outcome for any exception, so that even a bug is answered in JSON."""
+    if isinstance(cause, Problem):
+        return cause.outcome()
+    if isinstance(cause, OSError):
+        return _system_problem(cause).outcome()
+    import logging
+
+    logging.getLogger(__name__).error("Unexpected failure", exc_info=cause)
+    return error("bug", f"{type(cause).__name__}: {cause}. Please report this, with the profile's keeper.log.").outcome()
+
+
+def _system_problem(cause: OSError) -> Problem:
+    """Keeps the system's own phrase, by which DSH recognises a denial."""
+    where = f" ({cause.filename})" if cause.filename else ""
+    if cause.errno in (errno.ENOSPC, errno.EDQUOT):
+        return error("disk_full", f"{cause.strerror}{where}. Free some space and try again.")
+    if cause.errno in DENIED:
+        advice = "In a sandbox, ask for approval to run this one command outside it; otherwise choose another folder."
+        return error("profile_not_writable", f"{cause.strerror}{where}. {advice}", denied=cause.strerror)
+    return error("system_error", f"{cause.strerror or cause}{where}.")

@@ -1,0 +1,32 @@
+"""A point in time by which something must end. It uses the monotonic clock, so a clock change cannot move it."""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import NamedTuple
+
+
+class Deadline(NamedTuple):
+    at: float = math.inf
+
+    @classmethod
+    def after(cls, milliseconds: float | None) -> Deadline:
+        return cls() if milliseconds is None else cls(time.monotonic() + milliseconds / 1000)
+
+    @property
+    def left(self) -> float:
+        """Seconds."""
+        return max(0.0, self.at - time.monotonic())
+
+    @property
+    def timeout(self) -> float | None:
+        """Seconds, as `asyncio.timeout` takes them."""
+        return None if self.at == math.inf else self.left
+
+    def within(self, seconds: float) -> Deadline:
+        return Deadline(min(self.at, time.monotonic() + seconds))
+
+    def earlier(self, seconds: float) -> Deadline:
+        """Leaves `seconds` for what must follow, but never takes more than half of what is left."""
+        return Deadline(self.at - min(seconds, self.left / 2))

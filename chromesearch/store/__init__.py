@@ -1,0 +1,1 @@
+"""What lives on disk: the profile, its small records, the cache and saved files."""

@@ -1,0 +1,76 @@
+"""URLs and host names as people type them."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from chromesearch import limits
+from chromesearch.outcomes import failed, usage
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_PLAIN_HTTP_HOST = re.compile(r"(localhost|[\d.]+|\[[^\]]+\])(?:[:/?#]|$)", re.IGNORECASE)
+
+
+def web_url(typed: str) -> str:
+    """The http(s) URL that `typed` means; a missing scheme is filled in as an address bar would."""
+    url = typed.strip().removeprefix("<").removesuffix(">")
+    if len(url) > limits.URL_CHARS:
+        raise failed("too_large", f"The URL has {len(url):,} characters; the limit is {limits.URL_CHARS:,}.")
+    if not _SCHEME.match(url):
+        url = ("http://" if _PLAIN_HTTP_HOST.match(url) else "https://") + url
+    if not url.lower().startswith(("http://", "https://")):
+        raise failed("refused_url", f"{typed!r} is not an http or https URL, and only those are opened.")
+    try:
+        parts = urlsplit(url)
+        valid = bool(parts.hostname) and parts.port != 0 and not re.search(r"[\s\\\x00-\x1f]", parts.netloc)
+    except ValueError:
+        valid = False
+    if not valid:
+        raise failed("refused_url", f"{typed!r} is not a valid URL. To look for those words, use search.")
+    return url
+
+
+def host_of(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def within(host: str, domain: str) -> bool:
+    """Whether `host` is `domain` or lies under it. Cookie domains may start with a dot."""
+    return f".{host.lstrip('.')}".endswith(f".{domain.lstrip('.')}")
+
+
+def site_of(host: str) -> str:
+    """The registrable domain: `example.co.uk` for `www.example.co.uk`."""
+    parts = _suffix_list()(host.lstrip("."))
+    if parts.ipv4 or parts.ipv6:
+        return host
+    return parts.top_domain_under_public_suffix or ".".join(host.lstrip(".").split(".")[-2:])
+
+
+def typed_domain(typed: str, or_suffix: bool = False) -> str:
+    """The host in `example.com`, `*.example.com` or a whole URL, which is more than a public suffix unless `or_suffix`."""
+    host = host_of(typed if "//" in typed else "//" + typed.strip().lstrip("*."))
+    if not re.fullmatch(r"([\w:-]{1,63}\.)*[\w:-]{1,63}", host) or not (or_suffix or _suffix_list()(host).domain):
+        raise usage(f"{typed!r} does not name a site. Give a domain such as example.com.")
+    return host.encode("idna").decode()
+
+
+@cache
+def _suffix_list() -> TLDExtract:
+    from tldextract import TLDExtract  # slow to import, and few calls need it
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
