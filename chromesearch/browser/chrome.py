@@ -1,0 +1,201 @@
+"""One running Chrome: its tabs, its cookies and its end."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from typing import TYPE_CHECKING, Any
+
+from chromesearch import limits
+from chromesearch.browser import processes
+from chromesearch.browser.tunnel import Tunnel, CommandFailed, browser_lost
+from chromesearch.browser.cookies import Cookie, settable
+from chromesearch.browser.tab import Tab
+from chromesearch.browser.rules import Rules
+from chromesearch.outcomes import Problem
+from chromesearch.proxy import Proxy
+from chromesearch.urls import origin_of
+
+if TYPE_CHECKING:
+    from chromesearch.browser.launcher import Session
+
+_COMMAND_SECONDS = 15
+_WATCH_SECONDS = 0.5
+# Chrome's main processes grow with use, so it is restarted between calls past either mark.
+_WORN_AFTER_TABS = 500
+_WORN_AT_BYTES = 1024 * limits.MB
+
+log = logging.getLogger(__name__)
+
+
+class Chrome:
+    def __init__(self, session: Session, tunnel: Tunnel, proxy: Proxy | None) -> None:
+        self.facts = session.facts
+        self.keeps_spare = False
+        self._session = session
+        self._tunnel = tunnel
+        self._proxy = proxy
+        self._spare: asyncio.Task[Tab] | None = None
+        self._chores: set[asyncio.Task[Any]] = set()
+        self._open_tabs = 0
+        self._tabs_served = 0
+        self._chore(self._watch())
+
+    @classmethod
+    async def attach(cls, session: Session, proxy: Proxy | None) -> Chrome:
+        try:
+            chrome = cls(session, await Tunnel.connect(session.socket_url), proxy)
+            async with chrome._answering():
+                await chrome._tunnel.open()
+        except BaseException:
+            await asyncio.to_thread(session.end)
+            raise
+        if session.driver:
+            chrome.facts["driverPortClosed"] = processes.close_ports(session.driver)
+        return chrome
+
+    @property
+    def alive(self) -> bool:
+        browser = self._session.browser
+        return not self._tunnel.lost and (browser is None or processes.is_running(browser))
+
+    @property
+    def worn(self) -> bool:
+        browser = self._session.browser
+        bloated = browser is not None and processes.resident_bytes(browser) > _WORN_AT_BYTES
+        return bloated or self._tabs_served >= _WORN_AFTER_TABS
+
+    @contextlib.asynccontextmanager
+    async def tab(self, rules: Rules, ephemeral: bool = False, cookies: Iterable[Cookie] = ()) -> AsyncIterator[Tab]:
+        """A new tab. An `ephemeral` one has its own empty cookie jar and cache, gone when it closes."""
+        jar: str | None = None
+        tab: Tab | None = None
+        self._open_tabs += 1
+        self._tabs_served += 1
+        try:
+            async with self._answering():
+                if ephemeral:
+                    jar = (await self._tunnel.cdp(None, "Target.createBrowserContext"))["browserContextId"]
+                await self.set_cookies(cookies, jar)
+                opening = None if ephemeral else self._spare
+                if opening:
+                    self._spare = None
+                opening = opening or self._chore(self._new_tab(jar))
+                try:
+                    tab = await asyncio.shield(opening)
+                except asyncio.CancelledError:
+                    self._chore(self._close_when_open(opening))
+                    raise
+                if tab.gone:  # the spare's renderer ended while it waited
+                    self._chore(self._close(tab))
+                    tab = await self._new_tab(jar)
+                await tab.obey(rules)
+            yield tab
+        finally:
+            self._open_tabs -= 1
+            self._chore(self._close(tab, jar))
+            self.keep_spare()
+
+    def keep_spare(self) -> None:
+        """Opening a tab takes as long as reading a small page, so one is kept ready."""
+        if self.keeps_spare and self._spare is None and not self._tunnel.lost:
+            self._spare = self._chore(self._new_tab(None))
+
+    async def first_tab(self, rules: Rules) -> Tab:
+        """The tab that Chrome opened with, so that a window shows no other. It lasts as long as Chrome."""
+        async with self._answering():
+            tab = await self._attached(self._tunnel.first_tab)
+            await tab.obey(rules)
+        return tab
+
+    async def cookies(self) -> list[Cookie]:
+        async with self._answering():
+            found: list[Cookie] = (await self._tunnel.cdp(None, "Storage.getCookies"))["cookies"]
+        return found
+
+    async def set_cookies(self, cookies: Iterable[Cookie], jar: str | None = None) -> None:
+        """One at a time, so that a cookie which Chrome refuses does not take the rest with it."""
+        where = {"browserContextId": jar} if jar else {}
+        async with self._answering():
+            for cookie in cookies:
+                with contextlib.suppress(CommandFailed):
+                    await self._tunnel.cdp(None, "Storage.setCookies", cookies=[settable(cookie)], **where)
+
+    async def delete_cookies(self, cookies: Iterable[Cookie]) -> None:
+        await self.set_cookies(cookie | {"expires": 1} for cookie in cookies)
+
+    async def clear_storage(self, origins: Iterable[str]) -> None:
+        async with self.tab(Rules()) as tab, self._answering():
+            for origin in map(origin_of, origins):
+                await tab.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")
+            await tab.send("Network.clearBrowserCache")
+
+    async def close(self) -> None:
+        """Let Chrome exit by itself, since only then does it save its newest cookies."""
+        for chore in self._chores:
+            chore.cancel()
+        if self._session.browser:
+            self._chore(self._tunnel.cdp(None, "Browser.close"))
+        await asyncio.to_thread(self._session.end)
+        self._tunnel.abandon()
+
+    @contextlib.asynccontextmanager
+    async def _answering(self) -> AsyncIterator[None]:
+        """A browser that fails or ignores its own housekeeping commands is given up, and the next call restarts it."""
+        try:
+            async with asyncio.timeout(_COMMAND_SECONDS):
+                yield
+        except (TimeoutError, CommandFailed) as cause:
+            log.warning("Giving up on Chrome: %r", cause)
+            self._tunnel.abandon()
+            raise browser_lost() from None
+
+    async def _new_tab(self, jar: str | None) -> Tab:
+        where = {"browserContextId": jar} if jar else {}
+        created = await self._tunnel.cdp(None, "Target.createTarget", url="about:blank", background=True, **where)
+        return await self._attached(created["targetId"])
+
+    async def _attached(self, target: str) -> Tab:
+        attached = await self._tunnel.cdp(None, "Target.attachToTarget", targetId=target, flatten=True)
+        tab = Tab(self._tunnel, target, attached["sessionId"], self._proxy)
+        await tab.prepare(windowed=self.facts.get("headed", False))
+        return tab
+
+    async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:
+        await self._close(await opening)
+
+    async def _close(self, tab: Tab | None, jar: str | None = None) -> None:
+        if tab:
+            # A service worker would answer the next visit from its own store, unseen by the guard.
+            with contextlib.suppress(CommandFailed, Problem, TimeoutError):
+                if not jar and tab.documents:
+                    origin = origin_of(tab.url)
+                    clearing = tab.send("Storage.clearDataForOrigin", origin=origin, storageTypes="service_workers")
+                    await asyncio.wait_for(clearing, 0.2)
+            tab.forget()
+            with contextlib.suppress(CommandFailed):
+                await self._tunnel.cdp(None, "Target.closeTarget", targetId=tab.context)
+        if jar:
+            await self._tunnel.cdp(None, "Target.disposeBrowserContext", browserContextId=jar)
+
+    def _chore(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        def done(task: asyncio.Task[Any]) -> None:
+            self._chores.discard(task)
+            if not task.cancelled():
+                with contextlib.suppress(CommandFailed, Problem):
+                    task.result()
+
+        task = asyncio.create_task(work)
+        self._chores.add(task)
+        task.add_done_callback(done)
+        return task
+
+    async def _watch(self) -> None:
+        """The driver does not say when Chrome dies, and V8's own limit does not count buffers or the DOM."""
+        while self.alive:
+            await asyncio.sleep(_WATCH_SECONDS)
+            if self._open_tabs and self._session.browser:
+                await asyncio.to_thread(processes.kill_children_over, self._session.browser, limits.RENDERER_BYTES)
+        self._tunnel.abandon()

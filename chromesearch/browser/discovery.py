@@ -1,0 +1,164 @@
+"""Finding a browser and reading its version."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from chromesearch import platforms
+from chromesearch.outcomes import Outcome, Problem, error, ok
+from chromesearch.store.profile import Profile
+from chromesearch.store.record import read_record, write_record
+
+VERSION = re.compile(r"\d+(?:\.\d+){3}")
+INSTALLED_FOLDER = "browsers"
+_NAMES_ON_PATH = (
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "chrome",
+    "microsoft-edge",
+    "brave-browser",
+)
+_VERSION_SECONDS = 15
+
+
+class Browser(NamedTuple):
+    path: Path
+    version: str
+
+    @property
+    def major(self) -> str:
+        return self.version.partition(".")[0]
+
+    @property
+    def is_edge(self) -> bool:
+        return "edge" in self.path.name.lower()
+
+    @property
+    def is_snap(self) -> bool:
+        return self.path.is_relative_to("/snap")
+
+
+class Versions:
+    """Programs' versions, remembered until the file changes: asking takes longer than a warm call."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._path = profile.root / "versions.json"
+        self._known = read_record(self._path)
+
+    def of(self, program: Path) -> str | None:
+        known = self._known.get(str(program))
+        if known and known[0] == file_stamp(program) and VERSION.fullmatch(known[1]):
+            return str(known[1])
+        if version := ask_version(program):
+            self._known[str(program)] = [file_stamp(program), version]
+            with contextlib.suppress(OSError):
+                write_record(self._path, self._known)
+        return version
+
+    def forget(self) -> None:
+        """A launcher can stay the same while the browser behind it updates."""
+        self._known = {}
+        self._path.unlink(missing_ok=True)
+
+
+def file_stamp(path: Path) -> str:
+    stat = path.stat()
+    return f"{stat.st_size:x}-{stat.st_mtime_ns:x}"
+
+
+def ask_version(program: Path) -> str | None:
+    if (version := platforms.version_without_running(program)) is not None:
+        return version or None
+    try:
+        said = subprocess.run([program, "--version"], capture_output=True, timeout=_VERSION_SECONDS).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    found = VERSION.search(said.decode(errors="replace"))
+    return found[0] if found else None
+
+
+def named_program(named: str, variable: str) -> Path:
+    if found := shutil.which(named):
+        return Path(found)
+    fault = "is not a program that can be run" if Path(named).exists() else "does not exist"
+    reason = "no_browser" if variable == "CHROME_PATH" else "no_driver"
+    raise error(reason, f"{variable} names {named}, which {fault}. Correct it, or unset it to have one found.")
+
+
+def find_browsers(named: str | None, home: Path, versions: Versions) -> Iterator[Browser]:
+    """Working browsers, best first: the one named, else bundled, system paths, PATH, then other tools' caches."""
+    if named:
+        path = named_program(named, "CHROME_PATH")
+        if not (version := versions.of(path)):
+            raise error("no_browser", f"CHROME_PATH names {named}, which reports no Chrome version. {_why_not(path)}")
+        yield Browser(path, version)
+        return
+    seen: dict[Path, str | None] = {}
+    for path in _candidates(home):
+        if path.is_file() and os.access(path, os.X_OK) and path.resolve() not in seen:
+            seen[path.resolve()] = version = versions.of(path)
+            if version:
+                yield Browser(path, version)
+    if not seen:
+        raise error("no_browser", "No Chrome, Chromium, Edge or Brave was found. Run install-browser.")
+    if not any(seen.values()):
+        broken = next(iter(seen))
+        raise error("browser_broken", f"{broken} does not run. {_why_not(broken)}")
+
+
+def any_browser(named: str | None, profile: Profile) -> Outcome | None:
+    """None if there is no browser at all. One that is named or broken is an error, which a download would hide."""
+    try:
+        browser = next(find_browsers(named, profile.home, Versions(profile)))
+    except Problem as problem:
+        if named or problem.reason != "no_browser":
+            raise
+        return None
+    return ok(browser=str(browser.path), driver=None, version=browser.version, downloaded=False)
+
+
+def newest_first(folders: Iterator[Path]) -> list[Path]:
+    return sorted(folders, key=lambda folder: list(map(int, re.findall(r"\d+", folder.name))), reverse=True)
+
+
+def missing_libraries(program: Path) -> str | None:
+    """The system libraries that `program` lacks, and the command that installs them."""
+    if not shutil.which("ldd"):
+        return None
+    listing = subprocess.run(["ldd", program], capture_output=True, text=True, timeout=_VERSION_SECONDS).stdout
+    if not (missing := sorted(set(re.findall(r"(\S+) => not found", listing)))):
+        return None
+    needs = program.with_name("deb.deps")
+    if shutil.which("dnf"):
+        command = "sudo dnf install " + " ".join(f"'{name}()(64bit)'" for name in missing)
+    elif needs.exists():
+        command = f"sudo apt-get satisfy \"$(paste -sd, '{needs}')\""
+    else:
+        command = "sudo apt-get install chromium"
+    return f"It lacks the system libraries {', '.join(missing)}. Install them with: {command}"
+
+
+def _why_not(program: Path) -> str:
+    return missing_libraries(program) or "Set CHROME_PATH to a working Chrome, or run install-browser."
+
+
+def _candidates(home: Path) -> Iterator[Path]:
+    yield from _unpacked(home / INSTALLED_FOLDER, "[0-9]*")
+    yield from platforms.system_browsers()
+    yield from map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
+    for cache, pattern in platforms.tool_caches():
+        yield from _unpacked(cache, pattern)
+
+
+def _unpacked(cache: Path, pattern: str) -> Iterator[Path]:
+    for folder in newest_first(cache.glob(pattern)):
+        yield from folder.glob(platforms.unpacked_browser())

@@ -1,0 +1,116 @@
+"""Chrome's flags and preferences, each with its reason."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from chromesearch import platforms
+from chromesearch.browser.discovery import Browser
+from chromesearch.browser.guard import FAKE_IP_NETWORKS, LOCAL_NETWORKS
+from chromesearch.proxy import DIRECT
+from chromesearch.settings import LaunchSettings
+
+WIDTH, HEIGHT = 1280, 900
+
+_EVERY_LAUNCH = (
+    # One key store for every launch on our folders, or Chrome discards the cookies.
+    "--password-store=basic",
+    "--use-mock-keychain",
+    # Keeps session cookies, in which many sign-ins live. The saved tabs are deleted before each start.
+    "--restore-last-session",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--hide-crash-restore-bubble",
+    "--disable-search-engine-choice-screen",
+    # Nothing but the pages asked for goes over the network, or runs.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-extensions",
+    "--disk-cache-size=100000000",
+    f"--window-size={WIDTH},{HEIGHT}",
+)
+_DRIVEN = (
+    "--remote-debugging-pipe",  # a debugging port would be open to every local user
+    "--disable-blink-features=AutomationControlled",  # the pipe alone sets navigator.webdriver
+    "--block-new-web-contents",  # a pop-up would be outside the guard
+    "--deny-permission-prompts",  # local network access among them
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",  # UDP would pass both the proxy and the guard
+    "--js-flags=--max-old-space-size=1024",  # a page that eats memory crashes alone, and soon
+    "--enable-unsafe-swiftshader",  # WebGL is drawn on machines with no GPU
+    "--mute-audio",
+    # Behind a fake-IP proxy, public sites have these addresses.
+    "--ip-address-space-overrides=" + ",".join(f"{network}=public" for network in FAKE_IP_NETWORKS),
+)
+_UNUSED_FEATURES = (
+    # The address bar's own pages take 0.4 s of processor time at each start.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "BackForwardCache",  # no tab goes back
+    "MediaRouter",  # scans the local network
+    "OptimizationHints",
+    "AutofillServerCommunication",
+    "Translate",
+    "NetworkTimeServiceQuerying",
+    "HttpsUpgrades",  # the URL asked for is the one opened
+)
+# Chromedriver's own defaults that we take back.
+EXCLUDED_SWITCHES = ("enable-automation", "disable-popup-blocking", "enable-logging", "allow-pre-commit-input")
+PREFERENCES: dict[str, Any] = {
+    "net.network_prediction_options": 2,  # prefetching and preconnecting would go round the guard
+    "download_restrictions": 3,  # files are read from the response, never saved by Chrome
+    "credentials_enable_service": False,
+    "signin.allowed": False,  # or Chrome would keep a token with which to restore Google's cookies
+    "signin.allowed_on_next_startup": False,
+}
+_JOINED_FLAGS = ("--disable-features=", "--enable-features=", "--disable-blink-features=")
+
+
+def plain_flags(settings: LaunchSettings, folder: Path, sandbox: bool) -> list[str]:
+    """For the undriven window in which a person signs in."""
+    return _merged(*_common(settings, folder, sandbox), "--allow-browser-signin=false", *settings.chrome_args)
+
+
+def driven_flags(
+    settings: LaunchSettings, browser: Browser | None, folder: Path | None, sandbox: bool, headed: bool
+) -> list[str]:
+    """On a Grid the browser and its folder are the node's."""
+    flags = [*_common(settings, folder, sandbox), *_DRIVEN, "--disable-features=" + ",".join(_UNUSED_FEATURES)]
+    if not headed:
+        flags += ["--headless", "--screen-info={1920x1080}"]
+    if browser:
+        flags.append(f"--user-agent={user_agent(browser)}")
+    return _merged(*flags, *settings.chrome_args)
+
+
+def user_agent(browser: Browser) -> str:
+    """What this browser says of itself when it has a window. Clearance cookies are tied to it."""
+    agent = f"AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{browser.major}.0.0.0 Safari/537.36"
+    brand = f" Edg/{browser.major}.0.0.0" if browser.is_edge else ""
+    return f"Mozilla/5.0 ({platforms.user_agent_platform()}) {agent}{brand}"
+
+
+def _common(settings: LaunchSettings, folder: Path | None, sandbox: bool) -> list[str]:
+    flags = list(_EVERY_LAUNCH)
+    if folder:
+        flags.append(f"--user-data-dir={folder}")
+    if not sandbox:
+        flags.append("--no-sandbox")
+    if proxy := settings.parsed_proxy:
+        # Chrome can refuse a private address only when it connects there itself.
+        subdomains = [f"*.{rule}" for rule in proxy.bypass if rule[0].isalpha()]
+        bypass = ";".join([*proxy.bypass, *subdomains, *LOCAL_NETWORKS])
+        flags += [f"--proxy-server={proxy.server}", f"--proxy-bypass-list={bypass}"]
+    elif settings.proxy == DIRECT:
+        flags.append("--no-proxy-server")
+    return flags
+
+
+def _merged(*flags: str) -> list[str]:
+    """Chrome reads only the last of a repeated flag, so the user's lists are joined to ours."""
+    merged = [flag for flag in flags if not flag.startswith(_JOINED_FLAGS)]
+    for prefix in _JOINED_FLAGS:
+        if values := [flag.removeprefix(prefix) for flag in flags if flag.startswith(prefix)]:
+            merged.append(prefix + ",".join(values))
+    return merged

@@ -1,0 +1,261 @@
+"""Starting Chrome through Selenium, here or on a Grid. Everything in this file blocks."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import logging
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.chrome.options import Options
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.proxy import Proxy, ProxyType
+from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.webdriver import WebDriver
+from urllib3.exceptions import HTTPError
+
+from chromesearch import platforms
+from chromesearch.browser import flags, processes
+from chromesearch.browser.discovery import Browser, Versions, find_browsers
+from chromesearch.browser.driver import Driver, find_driver
+from chromesearch.outcomes import Problem, error, failed
+from chromesearch.settings import PROXY_VARIABLES, LaunchSettings
+from chromesearch.store.profile import Profile
+
+_START_SECONDS = 30
+_EXIT_SECONDS = 5
+_FAILURES = (WebDriverException, HTTPError, OSError, psutil.Error)
+# A killed Chrome's locks, the tabs that it would restore, and the one component that it loads code from.
+_LEFTOVERS = ("SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "WidevineCdm")
+_SANDBOX_FIX = (
+    "Chrome's sandbox cannot start for this build. Install your system's Chrome or Chromium package, "
+    "or give this one an AppArmor profile that allows user namespaces."
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Session:
+    """A started Chrome. `end` waits for it to exit, and ends whatever is left."""
+
+    socket_url: str
+    facts: dict[str, Any]
+    end: Callable[[], None]
+    driver: psutil.Process | None = None
+    browser: psutil.Process | None = None
+
+
+class _QuickService(Service):
+    """Selenium's own start polls every 50 ms and more, and its stop asks over a port that we have closed."""
+
+    def start(self) -> None:
+        self._start_process(self.path)
+        end = time.monotonic() + _START_SECONDS
+        while time.monotonic() < end:
+            self.assert_process_still_running()
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 1):
+                return
+            time.sleep(0.003)
+        raise WebDriverException("chromedriver did not open its port")
+
+    def send_remote_shutdown_command(self) -> None:
+        return
+
+
+class Launcher:
+    def __init__(self, settings: LaunchSettings, profile: Profile) -> None:
+        self._settings = settings
+        self._profile = profile
+        self._versions = Versions(profile)
+        self._working: tuple[Browser, bool] | None = None
+
+    def start(self, name: str, display: Mapping[str, str] | None = None) -> Session:
+        """Start Chrome on the data folder `name`, with a window if given a display."""
+        try:
+            return self._start_any(name, display)
+        except Problem as problem:
+            if problem.reason != "driver_mismatch":
+                raise
+        self._versions.forget()
+        return self._start_any(name, display)
+
+    def start_plain(self, name: str, url: str, display: Mapping[str, str]) -> psutil.Popen:
+        """An ordinary window that nothing drives."""
+        browser, sandbox = self._browser()
+        folder = self._cleared_folder(name, browser)
+        process = psutil.Popen(
+            [str(browser.path), *flags.plain_flags(self._settings, folder, sandbox), url],
+            env=_environment(display),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            **platforms.tied_to_parent(),
+        )
+        processes.remember(folder / "processes.json", [process])
+        return process
+
+    def folder(self, name: str, browser: Browser | None = None) -> Path:
+        if not (browser or self._browser()[0]).is_snap:
+            return self._profile.root / name
+        digest = hashlib.sha256(os.fsencode(self._profile.root)).hexdigest()[:12]
+        return Path.home() / "snap/chromium/common/chromesearch" / digest / name
+
+    def _browser(self) -> tuple[Browser, bool]:
+        found = find_browsers(self._settings.chrome, self._profile.home, self._versions)
+        return self._working or (next(found), not platforms.is_root())
+
+    def _cleared_folder(self, name: str, browser: Browser) -> Path:
+        folder = self.folder(name, browser)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        processes.end_remembered(folder / "processes.json")
+        for leftover in map(folder.joinpath, _LEFTOVERS):
+            if leftover.is_symlink():
+                leftover.unlink()
+            shutil.rmtree(leftover, ignore_errors=True)
+        return folder
+
+    def _start_any(self, name: str, display: Mapping[str, str] | None) -> Session:
+        for browser in find_browsers(self._settings.chrome, self._profile.home, self._versions):
+            driver = find_driver(browser, self._settings, self._profile, self._versions)
+            sandbox = self._working[1] if self._working else not platforms.is_root()
+            try:
+                return self._start(name, display, browser, driver, sandbox)
+            except Problem as problem:
+                if sandbox and self._profile.anonymous and problem.reason != "driver_mismatch":
+                    # The host's sandbox confines us instead, and this profile holds no sign-in.
+                    return self._start(name, display, browser, driver, sandbox=False)
+                if problem.reason != "no_sandbox":
+                    raise
+        raise error("no_sandbox", _SANDBOX_FIX)
+
+    def _start(
+        self, name: str, display: Mapping[str, str] | None, browser: Browser, driver: Driver, sandbox: bool
+    ) -> Session:
+        folder = self._cleared_folder(name, browser)
+        headed = display is not None or self._settings.headed
+        options = _options(flags.driven_flags(self._settings, browser, folder, sandbox, headed), browser.is_edge)
+        options.binary_location = str(browser.path)
+        service = _QuickService(
+            str(driver.path),
+            service_args=["--enable-chrome-logs"],
+            env=_environment(display),
+            log_output=subprocess.PIPE,
+            popen_kw=platforms.tied_to_parent(),
+        )
+        service.path = str(driver.path)  # SE_CHROMEDRIVER is not one of our settings
+        started: list[psutil.Process] = []
+
+        def end(patience: float = _EXIT_SECONDS) -> None:
+            everyone = processes.family(*started)
+            processes.wait_for_exit(started[1:], patience)
+            processes.kill(everyone)
+            service.stop()
+
+        said = bytearray()
+        try:
+            service.start()
+            started.append(psutil.Process(service.process.pid))
+            _drain(service.process, said)
+            capabilities = _connect(f"http://127.0.0.1:{service.port}", options).capabilities
+            started += started[0].children()
+        except _FAILURES as cause:
+            with contextlib.suppress(AttributeError):  # the driver itself did not start
+                end(0)
+            raise _start_problem(browser, cause, said.decode(errors="replace")) from None
+        processes.remember(folder / "processes.json", started)
+        if capabilities["browserVersion"].partition(".")[0] != browser.major:
+            self._versions.forget()
+        self._working = browser, sandbox
+        facts = {
+            "path": str(browser.path),
+            "version": capabilities["browserVersion"],
+            "driver": str(driver.path),
+            "driverPatched": driver.patched,
+            "sandbox": sandbox and "--no-sandbox" not in self._settings.chrome_args,
+            "headed": headed,
+            "pid": started[-1].pid,
+            "driverPid": started[0].pid,
+        }
+        url = capabilities["webSocketUrl"].replace("localhost", "127.0.0.1", 1)
+        return Session(url, facts, end, driver=started[0], browser=started[-1])
+
+
+def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
+    """A new, empty Chrome on a Grid node."""
+    options = _options(flags.driven_flags(settings, None, None, sandbox=True, headed=False), edge=False)
+    try:
+        driver = _connect(grid_url, options)
+    except _FAILURES as cause:
+        raise failed("grid_unavailable", f"The Grid gave no Chrome session: {_first_line(cause)}") from None
+
+    def end() -> None:
+        with contextlib.suppress(*_FAILURES):
+            driver.quit()
+
+    return Session(driver.capabilities["webSocketUrl"], {"version": driver.capabilities["browserVersion"]}, end)
+
+
+def _options(arguments: list[str], edge: bool) -> Options:
+    options: Any = Options()
+    if edge:
+        from selenium.webdriver.edge.options import Options as EdgeOptions
+
+        options = EdgeOptions()
+    options.enable_bidi = True
+    options.page_load_strategy = "none"
+    options.unhandled_prompt_behavior = "dismiss"
+    options.add_experimental_option("excludeSwitches", list(flags.EXCLUDED_SWITCHES))
+    options.add_experimental_option("prefs", flags.PREFERENCES)
+    for argument in arguments:
+        options.add_argument(argument)
+    return options  # type: ignore[no-any-return]
+
+
+def _connect(url: str, options: Options) -> WebDriver:
+    direct = Proxy(raw={"proxyType": ProxyType.DIRECT})
+    config = ClientConfig(remote_server_addr=url, proxy=direct, timeout=_START_SECONDS)
+    return WebDriver(command_executor=url, options=options, client_config=config)
+
+
+def _environment(display: Mapping[str, str] | None) -> dict[str, str]:
+    dropped = (*PROXY_VARIABLES, "GSEARCH_PROXY", *(platforms.DISPLAY_VARIABLES if display else ()))
+    return {name: value for name, value in os.environ.items() if name not in dropped} | dict(display or {})
+
+
+def _drain(process: subprocess.Popen[Any], opening: bytearray) -> None:
+    """Keep the opening of the output, which explains a failed start, and discard the rest."""
+
+    def read(stream: Any) -> None:
+        with contextlib.suppress(OSError, ValueError), os.fdopen(os.dup(stream.fileno()), "rb", buffering=0) as copy:
+            while chunk := copy.read(4096):
+                opening.extend(chunk[: max(0, 8192 - len(opening))])
+
+    for stream in (process.stdout, process.stderr):
+        threading.Thread(target=read, args=(stream,), daemon=True).start()
+
+
+def _first_line(cause: Exception) -> str:
+    return " ".join((getattr(cause, "msg", None) or str(cause)).split("Build info")[0].split())[:300]
+
+
+def _start_problem(browser: Browser, cause: Exception, said: str) -> Problem:
+    log.warning("%s did not start: %s\n%s", browser.path, _first_line(cause), said)
+    if "only supports" in str(cause):
+        return error("driver_mismatch", f"{_first_line(cause)}. Unset CHROMEDRIVER_PATH to have a driver found.")
+    if "No usable sandbox" in said or "SUID sandbox" in said or "namespace" in said:
+        return error("no_sandbox", _SANDBOX_FIX)
+    last_words = [line.rpartition("] ")[2] for line in said.splitlines() if "ERROR" in line or "FATAL" in line]
+    detail = last_words[-1] if last_words else _first_line(cause)
+    return error("browser_start_failed", f"{browser.path} did not start: {detail} Run doctor for the fix.")
