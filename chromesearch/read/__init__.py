@@ -1,0 +1,1 @@
+"""Reading a URL: waiting for it, telling what it is, and fitting it to a budget."""

@@ -1,0 +1,116 @@
+// A quick look at a page that may still be loading. readiness.py decides what it means.
+({ requested, stalledStyles, selectors, scriptMarks, wanted, littleText }) => {
+  const NOT_TEXT = new Set(["script", "style", "noscript", "template", "svg", "select", "head"]);
+  const FURNITURE =
+    "nav, header, footer, aside, dialog, a[href], button, [role=navigation], [role=banner], [role=contentinfo]," +
+    "[role=dialog], [role=alertdialog], [id*=cookie i], [class*=cookie-banner i], [class*=consent i]:not(body)";
+  const MAIN = "main, [role=main]";
+  const BUSY = /(^|[\s_-])(spinner|skeleton|loader|preloader|loading|shimmer)($|[\s_-])/i;
+
+  // Our own world keeps this between looks. The page's own buffer of timings is small, and it may clear it.
+  const timings = (globalThis.timings ??= []);
+  if (!globalThis.observer) {
+    globalThis.observer = new PerformanceObserver((list) => timings.push(...list.getEntries()));
+    observer.observe({ type: "resource", buffered: true });
+  }
+  timings.push(...observer.takeRecords());
+  const finished = new Map();
+  for (const { name } of timings) {
+    const url = name.split("#")[0];
+    finished.set(url, (finished.get(url) ?? 0) + 1);
+  }
+  const unfinished = [];
+  requested.forEach((url, index) => {
+    if (finished.get(url) > 0) finished.set(url, finished.get(url) - 1);
+    else unfinished.push(index);
+  });
+  const durations = timings.filter((one) => one.responseStatus || one.duration > 20).map((one) => one.duration);
+  durations.sort((a, b) => a - b);
+
+  // Turning a sheet off and on again stops it holding up the parser; it still applies if it arrives.
+  for (const link of stalledStyles.length ? document.querySelectorAll("link[rel~=stylesheet]") : []) {
+    if (!link.sheet && !link.disabled && stalledStyles.includes(link.href.split("#")[0])) {
+      link.disabled = true;
+      link.disabled = false;
+    }
+  }
+
+  const seen = { text: "", all: 0, content: 0, main: 0, hidden: 0, hasMain: false, busy: false, loadingFrame: false };
+  const pending = document.body ? [[document.body, false, false]] : [];
+  const mainExists = document.querySelector(MAIN) !== null;
+  while (pending.length && !(seen.all > littleText && (mainExists ? seen.main : seen.content) > littleText)) {
+    let [node, inFurniture, inMain] = pending.pop();
+    if (node.nodeType === Node.TEXT_NODE) {
+      const text = node.data.slice(0, 20000).replace(/\s+/g, " ").trim();
+      const weight = text.length + (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0);
+      if (text && seen.text.length < littleText) seen.text += text.slice(0, littleText) + "\n";
+      seen.all += weight;
+      if (!inFurniture) seen.content += weight;
+      if (!inFurniture && inMain) seen.main += weight;
+      continue;
+    }
+    if (node.nodeType !== Node.ELEMENT_NODE || NOT_TEXT.has(node.localName)) continue;
+    const style = getComputedStyle(node);
+    inFurniture ||= node.matches(FURNITURE);
+    if (style.display === "none" || style.visibility === "hidden") {
+      if (!inFurniture) for (const p of node.querySelectorAll("p")) seen.hidden += p.textContent.length;
+      continue;
+    }
+    if (node.matches(MAIN)) [seen.hasMain, inMain, inFurniture] = [true, true, false];
+    seen.busy ||=
+      !inFurniture &&
+      node.localName !== "body" &&
+      (node.matches("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])") ||
+        (BUSY.test(node.getAttribute("class") + " " + node.id) && node.textContent.trim().length < 60));
+    let children = node.shadowRoot?.childNodes ?? node.childNodes;
+    if (node.localName === "slot" && node.assignedNodes().length) children = node.assignedNodes();
+    if (node.localName === "details" && !node.open) children = node.querySelectorAll(":scope > summary");
+    if (node.contentDocument) {
+      seen.loadingFrame ||= node.contentDocument.readyState !== "complete";
+      children = node.contentDocument.body ? [node.contentDocument.body] : [];
+    }
+    for (let index = children.length - 1; index >= 0; index--) pending.push([children[index], inFurniture, inMain]);
+  }
+
+  // Whether a parser that waits for a script has left the content behind it.
+  let last = document.body;
+  while (last?.lastElementChild) last = last.lastElementChild;
+  const footers = [...document.querySelectorAll("footer, [role=contentinfo], #footer, .footer, .site-footer")];
+  const pastContent =
+    !last?.closest(`${MAIN}, article`) &&
+    (seen.main > littleText || footers.some((footer) => !footer.closest(`${MAIN}, article, section, blockquote, li`)));
+
+  const shows = (selector) => [...document.querySelectorAll(selector)].some((one) => one.checkVisibility());
+  const little = seen.all <= littleText;
+  const scripts = [...document.scripts].filter((script) => !script.type.includes("json"));
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.content.match(/^\s*([\d.]+)\s*[;,]\s*\S/);
+  const navigation = performance.getEntriesByType("navigation")[0];
+  let hasWanted = true;
+  try {
+    hasWanted = !wanted || document.querySelector(wanted) !== null;
+  } catch {} // the snapshot reports a bad selector
+  return {
+    ...seen,
+    url: location.href,
+    title: document.title,
+    state: document.readyState,
+    received: !navigation || navigation.responseEnd > 0,
+    status: navigation?.responseStatus ?? 0,
+    unfinished,
+    usualSeconds: (durations[durations.length >> 1] ?? 0) / 1000,
+    firstByteSeconds: navigation ? (navigation.responseStart - navigation.requestStart) / 1000 : 0,
+    pastContent,
+    hasWanted,
+    scripted: scripts.length > 0 || document.querySelector("[onload]") !== null,
+    refreshSeconds: refresh ? Number(refresh[1]) : null,
+    asksPassword: shows("input[type=password]"),
+    asksName: shows("input[autocomplete~=username], input[type=email], input[name*=user i], input[name*=login i]"),
+    fields: little ? document.querySelectorAll("input:is([type=email], [type=password]), textarea[id]:not([id*=captcha])").length : 0,
+    marks: !little
+      ? []
+      : [
+          ...selectors.filter((selector) => document.querySelector(selector)),
+          ...scriptMarks.filter((mark) => scripts.some((script) => script.text.includes(mark))),
+        ],
+  };
+}

@@ -1,0 +1,86 @@
+"""What a page shows at one moment, as look.js reports it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+from chromesearch.browser.tab import Tab, script
+from chromesearch.browser.traffic import Request
+from chromesearch.read import walls
+
+# Every known wall shows under 700 characters; a page with this much is no wall and no sign-in form.
+LITTLE_TEXT = 1500
+
+
+@dataclass
+class Look:
+    url: str
+    title: str
+    state: str  # document.readyState
+    received: bool  # the document's last byte has come
+    status: int
+    text: str  # the start of the visible text
+    all: int  # visible characters, counted until there are plenty
+    content: int  # of those, outside links and furniture
+    main: int  # of those, in the main landmark
+    hidden: int  # characters in hidden paragraphs
+    has_main: bool
+    has_wanted: bool
+    busy: bool
+    loading_frame: bool
+    past_content: bool
+    scripted: bool
+    refresh_seconds: float | None
+    usual_seconds: float  # the median of the finished requests
+    first_byte_seconds: float
+    asks_password: bool
+    asks_name: bool
+    fields: int
+    marks: list[str]
+    in_flight: list[Request]
+
+    @property
+    def wall(self) -> walls.Wall | None:
+        if self.all > LITTLE_TEXT:
+            return None
+        return walls.recognise(self.marks, self.title, self.text, self.status, has_form=self.fields > 0)
+
+    @property
+    def is_sign_in_form(self) -> bool:
+        """Some sites ask for the name first, and the password on a later page."""
+        at_sign_in = is_sign_in_url(self.url)
+        if self.asks_password:
+            return at_sign_in or self.content <= LITTLE_TEXT
+        return at_sign_in and self.asks_name and self.content <= LITTLE_TEXT
+
+
+_SIGN_IN_URL = re.compile(r"\b(log-?[io]n|sign[-_]?in|sso|o?auth2?|authorize|authwall|passport|ServiceLogin)\b", re.I)
+_KEYS = {one.name: re.sub("_(.)", lambda letter: letter[1].upper(), one.name) for one in fields(Look)}
+
+
+def is_sign_in_url(url: str) -> bool:
+    return bool(_SIGN_IN_URL.search(url.partition("?")[0]))
+
+
+async def look_at(
+    tab: Tab, frame: str | None = None, wanted: str | None = None, stalled_styles: Sequence[str] = ()
+) -> Look:
+    """Raises `PageChanged`. `wanted` is a selector that the caller waits for."""
+    requests = [request for request in tab.traffic.requests if request.frame == (frame or tab.context)]
+    question = {
+        "requested": [request.url for request in requests],
+        "stalledStyles": list(stalled_styles),
+        "selectors": walls.SELECTORS,
+        "scriptMarks": walls.SCRIPT_MARKS,
+        "wanted": wanted,
+        "littleText": LITTLE_TEXT,
+    }
+    seen = await tab.run(script(__package__, "look.js"), question, frame)
+    asked = set(requests)
+    newer = [one for one in tab.traffic.requests if one.frame == (frame or tab.context) and one not in asked]
+    seen["inFlight"] = [requests[index] for index in seen["unfinished"]] + newer
+    if frame is None and tab.traffic.response:
+        seen["status"] = tab.traffic.response.status
+    return Look(**{name: seen[key] for name, key in _KEYS.items()})
