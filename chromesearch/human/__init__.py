@@ -1,0 +1,1 @@
+"""What needs the person: passing a check, and signing in."""

@@ -1,0 +1,65 @@
+"""An ordinary Chrome window, which nothing drives, in which the person types their own password."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import sqlite3
+from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
+
+from chromesearch.browser import processes
+from chromesearch.browser.pool import Pool
+from chromesearch.deadline import Deadline
+from chromesearch.urls import within
+
+Check = Callable[[Path, set[str]], Awaitable[bool]]
+
+_POLL_SECONDS = 0.2
+_EXIT_SECONDS = 10
+
+
+async def show(
+    pool: Pool,
+    name: str,
+    url: str,
+    site: str,
+    display: Mapping[str, str],
+    until: Deadline,
+    done: asyncio.Event,
+    is_signed_in: Check,
+) -> str:
+    """Why it ended: noticed, done, window_closed or timeout.
+
+    `is_signed_in` is asked, with the cookies' names, whenever Chrome saves a change to the site's cookies. It does
+    that about every 30 s.
+    """
+    async with pool.lend(name) as folder:
+        stored = _stored_cookies(folder, site)
+        window = await pool.in_thread(lambda: pool.launcher.start_plain(name, url, display))
+        try:
+            while until.left:
+                if done.is_set():
+                    return "done"
+                if window.poll() is not None:
+                    return "window_closed"
+                if (now := _stored_cookies(folder, site)) is not None and now != stored:
+                    stored = now
+                    if await is_signed_in(folder, {cookie[0] for cookie in now}):
+                        return "noticed"
+                await asyncio.sleep(_POLL_SECONDS)
+            return "timeout"
+        finally:
+            await asyncio.to_thread(processes.ask_to_exit, window, _EXIT_SECONDS)
+
+
+def _stored_cookies(folder: Path, site: str) -> set[tuple[str, bytes]] | None:
+    """Names and encrypted values. None while the file is missing, or being written."""
+    for path in (folder / "Default/Network/Cookies", folder / "Default/Cookies"):
+        with (
+            contextlib.suppress(sqlite3.Error),
+            contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as database,
+        ):
+            rows = database.execute("SELECT host_key, name, CAST(encrypted_value AS BLOB) FROM cookies")
+            return {(name, value) for host, name, value in rows if within(host, site)}
+    return None
