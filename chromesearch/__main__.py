@@ -1,0 +1,3 @@
+from chromesearch.cli.main import main
+
+main()

@@ -1,0 +1,63 @@
+"""Writing an outcome: JSON into a pipe, text on a terminal, and UTF-8 whatever the locale."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import sys
+from typing import Any, TextIO
+
+from chromesearch import limits
+from chromesearch.outcomes import Outcome
+
+# JSON escapes the other control characters by itself.
+_UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
+_TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+as_text = False
+
+
+class Interrupted(BaseException):
+    """A signal came. Typer would turn KeyboardInterrupt into an exit with no JSON."""
+
+
+def choose_format(arguments: list[str]) -> None:
+    """Read ahead of the parser, since its own errors are printed in the chosen format."""
+    global as_text
+    flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    as_text = "--json" not in flags and ("--text" in flags or bool(sys.stdout and sys.stdout.isatty()))
+
+
+def json_line(value: Any) -> str:
+    line = json.dumps(value, ensure_ascii=False)
+    return _UNESCAPED_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", line) + "\n"
+
+
+def show(outcome: Outcome) -> None:
+    if denial := outcome.pop("denied", None):
+        write(sys.stderr, f"chromesearch: {denial}\n")  # DSH looks for the system's phrase here
+    if "DSH_SHELL" in os.environ and len(json_line(outcome).encode(errors="replace")) > limits.OUTPUT_BYTES:
+        from chromesearch.overflow import fitted
+
+        outcome = fitted(outcome)
+    if as_text:
+        from chromesearch.cli.render import render
+
+        write(sys.stdout, _TERMINAL_CONTROLS.sub("", render(outcome)) + "\n")
+    else:
+        write(sys.stdout, json_line(outcome))
+
+
+def progress(news: str) -> None:
+    if news:
+        write(sys.stderr, _TERMINAL_CONTROLS.sub("", news) + "\n")
+
+
+def write(stream: TextIO | None, text: str) -> None:
+    if stream:
+        with contextlib.suppress(BrokenPipeError):  # the reader, such as `head`, has had enough
+            stream.flush()
+            stream.buffer.write(text.encode(errors="replace"))
+            stream.buffer.flush()

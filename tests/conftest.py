@@ -1,0 +1,57 @@
+import os
+import subprocess
+
+import pytest
+
+from tests.standins.tool import Tool
+from tests.standins.web import Web
+
+
+@pytest.fixture(scope="session")
+def _shared_web():
+    with Web() as web:
+        yield web
+
+
+@pytest.fixture
+def web(_shared_web):
+    _shared_web.routes.clear()
+    _shared_web.seen.clear()
+    return _shared_web
+
+
+@pytest.fixture(scope="session")
+def _shared_tool(_shared_web, tmp_path_factory):
+    with Tool(_shared_web, tmp_path_factory.mktemp("shared")) as tool:
+        yield tool
+
+
+@pytest.fixture
+def tool(_shared_tool, web):
+    """The command on a warm keeper that other tests use too."""
+    return _shared_tool
+
+
+@pytest.fixture
+def fresh(web, tmp_path):
+    """The command on a profile of its own."""
+    with Tool(web, tmp_path / "profile") as tool:
+        yield tool
+
+
+@pytest.fixture
+def loopback():
+    """A server of the test's own, standing for a private service."""
+    with Web() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def display():
+    reading, writing = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
+        os.close(writing)
+        with os.fdopen(reading) as number:
+            yield f":{number.readline().strip()}"
+        server.terminate()
