@@ -30,7 +30,7 @@ from chromesearch.content.tree import read_snapshot
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests" / "benchmarks"))
 
-from extraction import corpus_rows, is_held_out  # noqa: E402
+from extraction import corpus_rows, is_held_out  # type: ignore[import-not-found]  # noqa: E402
 
 UNITS = 48
 STEPS = 3000
@@ -108,7 +108,9 @@ def make_example(snapshot: str, url: str, expected: str) -> Example | None:
     labels = np.array(label_blocks(blocks, expected))
     weights = (np.array([len(block) for block in blocks]) + 1.0) ** WORD_WEIGHT_POWER
     weights /= CONTENT_WEIGHT * (weights * labels).sum() + (1 - CONTENT_WEIGHT) * weights.sum()
-    return Example(np.arcsinh(np.array(feature_rows(Survey(outline, page), metadata), dtype=float)), labels, weights)
+    return Example(
+        np.arcsinh(np.array(feature_rows(Survey(outline, page, metadata), metadata), dtype=float)), labels, weights
+    )
 
 
 def train(examples: list[Example]) -> dict[str, object]:

@@ -17,9 +17,11 @@ from chromesearch.content.vocabulary import HINT_NAMES, PRICE
 
 # A page with no more text than this is returned whole.
 TINY_PAGE_SIZE = 400
+MIN_STORY_SIZE = 250
 # A story is a page whose content is mostly sure paragraphs in one box. It has a clear edge, so doubts stay out.
 SURE_SCORE = 0.75
 STORY_PARAGRAPH_SHARE = 0.6
+DECLARED_STORY_SHARE = 0.3
 STORY_CUTOFF = 0.65
 # How far a block's score moves toward that of its counterparts in the other posts or cards of a list.
 COUNTERPART_PULL = 0.75
@@ -37,7 +39,7 @@ MIN_KEPT_SHARE = 0.25
 _FURNITURE = ("navigation", "paging", "footer", "side", "related", "share", "promotion", "byline", "tags", "popup",
               "form", "control", "profile", "comment")  # fmt: skip
 _furniture_hints = itemgetter(*map(HINT_NAMES.index, _FURNITURE))
-_NOTE_HINT = HINT_NAMES.index("note")
+_NOTE_HINT, _COMMENT_HINT = HINT_NAMES.index("note"), HINT_NAMES.index("comment")
 _TEXT_TAGS = frozenset({"p", "li", "dd", "dt", "blockquote", "summary", "td"})
 
 
@@ -51,7 +53,10 @@ def choose_blocks(survey: Survey, metadata: Metadata, model: Model) -> Choice:
     if survey.size.whole <= TINY_PAGE_SIZE:
         return Choice(survey.blocks, is_story=False)
     scores = [model.probability(row) for row in feature_rows(survey, metadata)]
-    is_story = _is_story(survey, scores)
+    is_dated_article = metadata.declares_article and bool(metadata.published) and not survey.is_discussion
+    if is_dated_article:
+        _discount_comments(survey, scores)
+    is_story = _is_story(survey, scores, DECLARED_STORY_SHARE if is_dated_article else STORY_PARAGRAPH_SHARE)
     if not is_story:
         _pull_counterparts_together(survey, scores)
     draft = _Draft(survey, scores, STORY_CUTOFF if is_story else _best_cutoff(survey, scores))
@@ -68,7 +73,15 @@ def choose_blocks(survey: Survey, metadata: Metadata, model: Model) -> Choice:
     return Choice(list(compress(survey.blocks, draft.kept)), is_story)
 
 
-def _is_story(survey: Survey, scores: list[float]) -> bool:
+def _discount_comments(survey: Survey, scores: list[float]) -> None:
+    """Readers' comments are not the article, however long. Needs sure text outside them: names can mislead."""
+    outside = [not survey.hints[block.box][_COMMENT_HINT] for block in survey.blocks]
+    sure = (size if score >= SURE_SCORE else 0 for size, score in zip(survey.prose.values, scores, strict=True))
+    if sum(compress(sure, outside)) >= MIN_STORY_SIZE:
+        scores[:] = map(mul, scores, outside)
+
+
+def _is_story(survey: Survey, scores: list[float], share: float) -> bool:
     bodies: Counter[Box] = Counter()
     likely = 0
     for block, score, holder in zip(survey.blocks, scores, survey.holders, strict=True):
@@ -78,7 +91,7 @@ def _is_story(survey: Survey, scores: list[float]) -> bool:
                 return False
         if score >= SURE_SCORE and block.box.node.tag in ("p", "div"):
             bodies[holder] += block.size - block.link_size
-    return max(bodies.values(), default=0) > max(STORY_PARAGRAPH_SHARE * likely, TINY_PAGE_SIZE)
+    return max(bodies.values(), default=0) > max(share * likely, MIN_STORY_SIZE)
 
 
 def _pull_counterparts_together(survey: Survey, scores: list[float]) -> None:
@@ -123,7 +136,7 @@ class _Draft:
 
     def restore_running_text(self) -> None:
         running = self._survey.running_text
-        if sum(compress(running.values, self.kept)) < MIN_KEPT_SHARE * running.whole:
+        if sum(compress(self._survey.prose.values, self.kept)) < MIN_KEPT_SHARE * running.whole:
             self.kept = [keep or size > 0 for keep, size in zip(self.kept, running.values, strict=True)]
 
     def restore_main_landmark(self) -> None:

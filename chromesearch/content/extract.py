@@ -35,7 +35,7 @@ def extract(html: str, url: str, frames: Mapping[str, str] = {}, model: Model | 
         remove_clutter(page.root)
         outline = Outline(page.root)
         if outline.blocks:
-            survey = Survey(outline, page)
+            survey = Survey(outline, page, metadata)
             choice = choose_blocks(survey, metadata, model or trained_model())
             if choice.is_story or metadata.declares_article:
                 lines = credit_lines(outline.blocks, survey.headline)

@@ -29,7 +29,6 @@ _DATE = re.compile(r"\d(?::\d\d|\d\d\d[-/年.]\d|\d?,? 20\d\d|[/.]\d\d?[/.]\d\d|
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(r"\d{4}")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)(\??)")
-_FORUM_ADDRESS = re.compile(r"forum|thread|topic|discuss|communit|question|bbs|/t/|comments|issues")
 _DOCS_ADDRESS = re.compile(r"docs?\b|documentation|wiki|manual|reference|\bapi\b|developer|guide|tutorial")
 _SHOP_ADDRESS = re.compile(r"product|/p/|/dp/|item")
 _LIST_ADDRESS = re.compile(r"collection|categor|/c/|/tags?/|/(?:news|blog|articles)/?$")
@@ -162,7 +161,7 @@ class _Describer:
             "newsarticle" in kinds,
             bool(self._metadata.published),
             "product" in kinds or bool(_SHOP_ADDRESS.search(address)),
-            "discussion" in kinds or "qapage" in kinds or bool(_FORUM_ADDRESS.search(address)),
+            survey.is_discussion,
             "collection" in kinds or "itemlist" in kinds or bool(_LIST_ADDRESS.search(address)),
             bool(_DOCS_ADDRESS.search(address)),
             len(self._path),

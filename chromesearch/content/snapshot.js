@@ -17,18 +17,19 @@
   const WHITE = "rgb(255, 255, 255)", NO_COLOUR = "rgba(0, 0, 0, 0)";
 
   const UNREAD = new Set(
-    "style noscript template canvas video audio object embed select datalist textarea head link meta title rt rp map".split(" "),
+    "style noscript template canvas video audio object embed select textarea head link meta title rt rp".split(" "),
   );
   const KEPT_EMPTY = new Set(["td", "th", "tr", "br", "hr"]);
-  const PANEL_NAMES = /accordion|collaps|tab-?(pane|content|item)|tabs?[-_]+(panel|block|content)|tabbed|faq|spoiler|expandable/i;
+  const PANEL_NAMES = /accordion|collaps|tab-?(pane|content|item)|tabs?[-_]+(panel|block|content)|tabbed|faq|spoiler/i;
   const POPUP_NAMES = /menu|nav|modal|dialog|popup|popover|dropdown|tooltip|drawer|listbox|search/i;
   const REVEAL_NAMES = /fade|reveal|animat|scroll|appear|\bwow\b|\baos/i;
+  const MATHS_NAMES = /^katex( |$)|mwe-math-element/;
   const RENDERED_MATHS = /(^| )MathJax(_Preview|_Display|_SVG|_SVG_Display|_CHTML|_MathML)?( |$)|MJXc-display/;
   const WIDGET_FRAME = new RegExp(
     "(^|[^a-z])(ads?|advert[a-z]*|adserver|banner|sponsor[a-z]*|player|video|maps?|widgets?|plugins|chat|comments?|" +
-      "consent|cmp|cookies?|newsletter|subscribe|checkout|challenges)([^a-z]|$)|captcha|doubleclick|syndication|safeframe|" +
-      "adsystem|taboola|outbrain|criteo|youtube|vimeo|dailymotion|twitch|spotify|soundcloud|twitter|facebook|instagram|" +
-      "tiktok|disqus|giscus|sp_message",
+      "consent|cmp|cookies?|newsletter|subscribe|checkout|challenges)([^a-z]|$)|captcha|doubleclick|syndication|" +
+      "safeframe|adsystem|taboola|outbrain|criteo|youtube|vimeo|dailymotion|twitch|spotify|soundcloud|twitter|" +
+      "facebook|instagram|tiktok|disqus|giscus|sp_message",
     "i",
   );
 
@@ -182,7 +183,8 @@
   // Renderers keep the source in a part that they hide, beside glyphs that read as noise.
   function addMaths(element, depth) {
     const math = element.localName === "math" ? element : element.querySelector("math");
-    const source = math?.querySelector('annotation[encoding*="tex" i]')?.textContent || (math && attribute(math, "alttext"));
+    const annotation = math?.querySelector('annotation[encoding*="tex" i]');
+    const source = annotation?.textContent || (math && attribute(math, "alttext"));
     const tex = source || element.querySelector("[data-latex]")?.getAttribute("data-latex");
     const display = attribute(math ?? element, "display") === "block" || attribute(element, "display") === "true";
     if (tex) addTex(tex, display);
@@ -200,8 +202,9 @@
       nodes.push(["div", 0, names]);
       addElement(body, depth + 1, context, true);
       nodes.push(0);
-    } else if (height >= MIN_FOREIGN_FRAME_HEIGHT && /^https?:/.test(element.src) && frames.length < MAX_FOREIGN_FRAMES) {
+    } else if (height >= MIN_FOREIGN_FRAME_HEIGHT && frames.length < MAX_FOREIGN_FRAMES) {
       const plays = /autoplay|encrypted-media/.test(attribute(element, "allow"));
+      if (!/^https?:/.test(element.src)) return;
       if (plays || WIDGET_FRAME.test(`${label} ${element.src.split("?")[0]}`)) return;
       if (!frames.includes(element.src)) frames.push(element.src);
       nodes.push(["iframe", 0, names, { src: element.src }], 0);
@@ -222,7 +225,8 @@
       if (element.rowSpan !== 1) keep("rowspan");
     } else if (tag === "pre" || tag === "code") {
       const holder = element.closest("[data-language],[data-lang]") ?? element;
-      keep("language", attribute(holder, "data-language") || attribute(holder, "data-lang") || attribute(element, "lang"));
+      const declared = attribute(holder, "data-language") || attribute(holder, "data-lang");
+      keep("language", declared || attribute(element, "lang"));
     } else if (tag === "ol") keep("start");
     else if (tag === "time") keep("datetime");
     else if (found?.role === "heading") keep("aria-level");
@@ -238,7 +242,8 @@
     if (nodes[index] !== 0) return false;
     while (nodes[index] === 0) index--;
     const before = nodes[index];
-    return typeof before === "string" && /.[\p{Ll}\p{Lu}\d)%]$/u.test(before.slice(-2)) && !element.closest("code,sup,sub");
+    if (typeof before !== "string") return false;
+    return /.[\p{Ll}\p{Lu}\d)%]$/u.test(before.slice(-2)) && !element.closest("code,sup,sub");
   }
 
   // Returns whether the element shows its text's own line breaks.
@@ -269,10 +274,11 @@
       if (alt && /(^|[^a-z])(la)?tex([^a-z]|$)|math|equation|formula/i.test(names)) addTex(alt, false);
       else if (alt || tag === "img") nodes.push(["img", 0, "", { alt: alt.slice(0, MAX_NAME_LENGTH) }], 0);
     } else if (tag === "input") {
-      if (element.type === "checkbox" && element.disabled) nodes.push(["checkbox", 0, "", { mark: element.checked ? "x" : " " }], 0);
+      const marksTask = element.type === "checkbox" && element.disabled;
+      if (marksTask) nodes.push(["checkbox", 0, "", { mark: element.checked ? "x" : " " }], 0);
       else if (element.type !== "hidden") nodes.push(["input", 0, ""], 0);
     } else if (tag === "iframe" || tag === "frame") addFrame(element, names, depth, context);
-    else if (tag === "math" || tag === "mjx-container" || /^katex( |$)|mwe-math-element/.test(names)) return addMaths(element, depth);
+    else if (tag === "math" || tag === "mjx-container" || MATHS_NAMES.test(names)) return addMaths(element, depth);
     else if (RENDERED_MATHS.test(names)) {
       const hasSource = element.parentElement?.querySelector(':scope > script[type^="math/tex"]');
       return Boolean(hasSource) || addMaths(element, depth);
@@ -298,7 +304,8 @@
     const tag = element.localName;
     if (UNREAD.has(tag)) return;
     if (tag === "script") {
-      if (element.type?.startsWith("math/tex") && !outer.invisible) addTex(element.textContent, element.type.includes("display"));
+      const type = attribute(element, "type");
+      if (type.startsWith("math/tex") && !outer.invisible) addTex(element.textContent, type.includes("display"));
       return;
     }
     if (tag === "br") return void nodes.push(["br", 0, ""], 0);
@@ -393,6 +400,6 @@
   const linkedData = [...document.querySelectorAll('script[type="application/ld+json"]')]
     .map((script) => script.textContent)
     .filter((text) => text.length < MAX_LINKED_DATA_LENGTH);
-  const page = { title: document.title, url: document.URL, selected: Boolean(selector), meta: metadata(), linkedData, nodes };
-  return { html: JSON.stringify(page), frames };
+  const page = { title: document.title, url: document.URL, selected: Boolean(selector), meta: metadata() };
+  return { html: JSON.stringify({ ...page, linkedData, nodes }), frames };
 }

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import itemgetter
 
 from chromesearch.content.blocks import Block, Box, Outline
+from chromesearch.content.metadata import Metadata
 from chromesearch.content.tree import ARIA_HIDDEN, COLLAPSED, FIXED, HEADING_TAGS, Page
 from chromesearch.content.vocabulary import HINT_NAMES, name_hints
 
@@ -22,11 +23,15 @@ ASIDE_DISCOUNT = 0.15
 # A hint is as strong as its box is small: one on the whole page says little.
 WEAKEST_HINT = 0.05
 MIN_ASIDE_HINT = 0.25
+# A page that is no article, and has this share of its prose in comments, is a discussion.
+DISCUSSION_SHARE = 0.8
 # Added to a block's likeness to the title when the headline is chosen.
 H1_BONUS, HEADING_BONUS, LINK_PENALTY = 0.4, 0.15, 0.1
 
 _HINTED_FLAGS = (FIXED, COLLAPSED, ARIA_HIDDEN)
 _aside_hints = itemgetter(*map(HINT_NAMES.index, ("comment", "footer", "side", "related", "navigation", "popup")))
+_COMMENT_HINT, _MESSAGE_HINT = HINT_NAMES.index("comment"), HINT_NAMES.index("message")
+_FORUM_ADDRESS = re.compile(r"forum|thread|topic|discuss|communit|question|bbs|/t/|/comments/|/(?:issues|pull)/\d")
 _DIGITS = re.compile(r"\d+")
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
@@ -46,7 +51,7 @@ class Totals:
 class Survey:
     """Needs an outline with at least one block."""
 
-    def __init__(self, outline: Outline, page: Page) -> None:
+    def __init__(self, outline: Outline, page: Page, metadata: Metadata) -> None:
         self.page = page
         self.blocks = blocks = outline.blocks
         self.boxes = [box for box in outline.boxes if box.end > box.first]
@@ -58,6 +63,10 @@ class Survey:
         for box in self.boxes:
             self.styles[box] = box.node.tag + _DIGITS.sub("", box.node.names.partition(" ")[0])
             self.hints[box] = self._inherit_hints(box)
+        self.is_discussion = self._is_discussion(metadata)
+        if self.is_discussion:
+            for hints in self.hints.values():  # here the comments are the content
+                hints[_MESSAGE_HINT], hints[_COMMENT_HINT] = max(hints[_MESSAGE_HINT], hints[_COMMENT_HINT]), 0
         self.running_text = Totals(
             [
                 size if size and not self.is_aside(block) else 0
@@ -76,6 +85,17 @@ class Survey:
 
     def is_aside(self, block: Block) -> bool:
         return bool(max(_aside_hints(self.hints[block.box])) > MIN_ASIDE_HINT)
+
+    def _is_discussion(self, metadata: Metadata) -> bool:
+        if "discussion" in metadata.kinds or "qapage" in metadata.kinds:
+            return True
+        if "newsarticle" in metadata.kinds or "blogposting" in metadata.kinds:
+            return False
+        if _FORUM_ADDRESS.search(self.page.url.lower()):
+            return True
+        in_comments = (self.hints[block.box][_COMMENT_HINT] for block in self.blocks)
+        share = sum(compress(self.prose.values, in_comments)) / self.prose.whole
+        return share > DISCUSSION_SHARE and not metadata.declares_article
 
     def _inherit_hints(self, box: Box) -> list[float]:
         node = box.node

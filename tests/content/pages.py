@@ -10,7 +10,7 @@ SIDEBAR = (
 
 
 def sentence(n):
-    return f"Station {n} measured the swell at dawn and at dusk, and its crew noted how the sandbanks had moved since spring."
+    return f"Station {n} measured the swell at dawn and at dusk, and its crew noted how the sandbanks had moved."
 
 
 def prose(start=0, count=6):

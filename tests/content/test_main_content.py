@@ -22,7 +22,8 @@ def test_an_article_split_by_adverts_comes_whole_and_in_order(read):
 
 
 def test_short_parts_inside_an_article_are_kept(read):
-    middle = "<h2>Method</h2><p>Briefly:</p><ul><li>Sound<li>Log</ul><pre>x = 1</pre><table><tr><th>A<th>B<tr><td>1<td>2</table>"
+    middle = "<h2>Method</h2><p>Briefly:</p><ul><li>Sound<li>Log</ul><pre>x = 1</pre>"
+    middle += "<table><tr><th>A<th>B<tr><td>1<td>2</table>"
     expected = "## Method\n\nBriefly:\n\n- Sound\n- Log\n\n```\nx = 1\n```\n\n| A | B |\n| --- | --- |\n| 1 | 2 |"
     assert expected in read(article(middle)).text
 
@@ -41,7 +42,8 @@ def test_documentation_keeps_sections_that_are_named_like_clutter(read):
 def test_every_post_of_a_thread_is_kept(read):
     posts = "".join(
         f'<div class="post"><div class="user"><a href="/u/{n}">sailor{n}</a></div><div class="message">'
-        f'{sentence(n) if n % 4 else f"Agreed, {n} knots."}</div><div class="actions"><a href="/r/{n}">Reply</a></div></div>'
+        f"{sentence(n) if n % 4 else f'Agreed, {n} knots.'}</div>"
+        f'<div class="actions"><a href="/r/{n}">Reply</a></div></div>'
         for n in range(1, 20)
     )
     text = read(
@@ -53,7 +55,8 @@ def test_every_post_of_a_thread_is_kept(read):
 
 def test_a_listing_keeps_every_name_link_and_price(read):
     cards = "".join(
-        f'<li class="card"><img src="{n}.png"><h3><a href="/p/{n}">Brass lamp, model {n}</a></h3><div class="price">${n}9.00</div></li>'
+        f'<li class="card"><img src="{n}.png"><h3><a href="/p/{n}">Brass lamp, model {n}</a></h3>'
+        f'<div class="price">${n}9.00</div></li>'
         for n in range(1, 25)
     )
     text = read(f"{NAV}<main><h1>Lamps</h1><ul>{cards}</ul></main>{FOOTER}", title="Lamps").text
@@ -64,7 +67,8 @@ def test_a_listing_keeps_every_name_link_and_price(read):
 
 
 def test_a_product_keeps_its_name_price_and_description(read):
-    product = f'<h1>Brass lamp</h1><div class="price">$49.00</div><button>Add to cart</button><div class="description">{prose(0, 4)}</div>'
+    product = '<h1>Brass lamp</h1><div class="price">$49.00</div><button>Add to cart</button>'
+    product += f'<div class="description">{prose(0, 4)}</div>'
     text = read(f'{NAV}<main class="product">{product}</main>{SIDEBAR}{FOOTER}', title="Brass lamp").text
     assert text == "\n\n".join(["# Brass lamp", "$49.00", *map(sentence, range(4))])
 
@@ -123,3 +127,24 @@ def test_a_fixed_app_that_mentions_cookies_is_not_a_consent_notice(read):
 
 def test_a_dark_page_is_not_taken_for_white_on_white(read):
     assert sentence(0) in read(article(), '<meta name="color-scheme" content="dark">').text
+
+
+@pytest.mark.parametrize("path", ["harbour/tides/issues/7", "r/tides/comments/7", "item?id=7"])
+def test_the_comments_of_a_discussion_are_its_content(read, path):
+    replies = [sentence(n) if n % 3 else f"Same here, on version {n}." for n in range(10, 22)]
+    comments = "".join(
+        f'<div class="comment"><div class="comment-header"><a href="/u/{n}">sailor{n}</a> on May 2, 2024</div>'
+        f'<div class="comment-body"><p>{reply}</p></div></div>'
+        for n, reply in enumerate(replies)
+    )
+    opening = prose(0, 1 if "item" in path else 7)
+    body = f'{NAV}<main><h1>Coast survey</h1><div>{opening}</div><div class="comments">{comments}</div></main>{FOOTER}'
+    text = read(body, url=f"http://site.example/{path}").text
+    assert [line for line in [sentence(0), *replies] if line not in text] == []
+
+
+def test_comments_under_a_short_news_story_stay_out(read):
+    head = '<meta property="og:type" content="article"><meta property="article:published_time" content="2024-05-02">'
+    comments = "".join(f'<div class="comment"><div class="content">{prose(n, 2)}</div></div>' for n in range(10, 40, 2))
+    text = read(f"{NAV}<article><h1>Coast survey</h1>{prose(0, 4)}</article><div>{comments}</div>{FOOTER}", head).text
+    assert text == "\n\n".join(map(sentence, range(4)))

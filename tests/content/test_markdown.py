@@ -134,7 +134,8 @@ def test_a_layout_table_is_not_a_table(markdown):
 
 
 def annotated(tex, attributes=""):
-    return f'<math {attributes}><semantics><mi>x</mi><annotation encoding="application/x-tex">{tex}</annotation></semantics></math>'
+    source = f'<annotation encoding="application/x-tex">{tex}</annotation>'
+    return f"<math {attributes}><semantics><mi>x</mi>{source}</semantics></math>"
 
 
 @pytest.mark.parametrize(
