@@ -30,6 +30,7 @@ BODY_KEPT_SHARE = 0.8
 # Scores that a block still needs when its neighbours speak for it.
 MIN_BODY_SCORE = 0.1
 MIN_GAP_SCORE = 0.15
+MIN_EDGE_SCORE = 0.4
 MIN_HEADING_SCORE = 0.1
 MAX_TEXT_LINK_SHARE = 0.5
 PRICE_REACH = 8
@@ -179,7 +180,7 @@ class _Draft:
                         break
 
     def close_gaps(self) -> None:
-        """Keep a paragraph that has kept siblings on both sides, and the rest of a list that is mostly kept."""
+        """Keep a paragraph that has kept siblings, the more readily between them, and all of a mostly kept list."""
         families: dict[Box | None, list[int]] = {}
         for index, block in enumerate(self._blocks):
             box = block.box
@@ -188,12 +189,15 @@ class _Draft:
             if not family or not (chosen := [index for index in members if self.kept[index]]):
                 continue
             is_list = family.node.tag in ("ul", "ol", "dl") and 2 * len(chosen) >= len(members)
+            has_paragraphs = any(self._blocks[index].box.node.tag == "p" for index in chosen)
             for index in members:
                 block = self._blocks[index]
                 if is_list:
                     self.kept[index] = True
                 elif chosen[0] < index < chosen[-1] and _is_mostly_text(block) and block.box.node.tag != "div":
                     self.kept[index] |= self._scores[index] >= MIN_GAP_SCORE
+                elif has_paragraphs and block.box.node.tag == "p" and self._survey.prose.values[index]:
+                    self.kept[index] |= self._scores[index] >= MIN_EDGE_SCORE
 
     def restore_code_and_tables(self) -> None:
         kept = self._kept_sizes()
