@@ -1,0 +1,1 @@
+"""Many queries and URLs, unattended and resumable."""

@@ -1,0 +1,55 @@
+"""Tabs on a Selenium Grid. Each session is a new, empty Chrome, so no sign-in leaves this machine."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Iterable
+
+from chromesearch.browser.chrome import Chrome
+from chromesearch.browser.cookies import Cookie
+from chromesearch.browser.guard import Guard
+from chromesearch.browser.launcher import start_remote
+from chromesearch.browser.rules import Rules
+from chromesearch.browser.tab import Tab
+from chromesearch.browser.tunnel import browser_lost
+from chromesearch.settings import LaunchSettings
+
+_PULSE_SECONDS = 3
+
+
+class Grid:
+    """One page at a time in each session, so there are as many sessions as pages being read."""
+
+    def __init__(self, url: str, settings: LaunchSettings) -> None:
+        self._url = url
+        self._settings = settings
+        self._proxy = settings.parsed_proxy
+        self._free: list[Chrome] = []
+        self._closing: set[asyncio.Task[None]] = set()
+
+    def guard(self, allow_private: bool) -> Guard:
+        return Guard(allow_private, proxy=self._proxy)
+
+    @contextlib.asynccontextmanager
+    async def tab(self, rules: Rules, *, ephemeral: bool = False, cookies: Iterable[Cookie] = ()) -> AsyncIterator[Tab]:
+        chrome = self._free.pop() if self._free else await self._session()
+        try:
+            async with chrome.tab(rules, ephemeral, cookies) as tab:
+                yield tab
+        except TimeoutError:
+            # The Grid does not say when a node is lost; the page just never comes.
+            if not await chrome.answers_within(_PULSE_SECONDS):
+                raise browser_lost() from None
+            raise
+        finally:
+            if chrome.alive and not chrome.worn:
+                self._free.append(chrome)
+            else:
+                self._closing.add(asyncio.create_task(chrome.close()))
+
+    async def close(self) -> None:
+        await asyncio.gather(*(chrome.close() for chrome in self._free), *self._closing)
+
+    async def _session(self) -> Chrome:
+        return await Chrome.attach(await asyncio.to_thread(start_remote, self._url, self._settings), self._proxy)
