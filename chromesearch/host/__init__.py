@@ -1,0 +1,1 @@
+"""Living inside a host: the skill, MCP, and the doctor."""

@@ -1,0 +1,38 @@
+"""Hands a script over to the Python that has chromesearch installed. Any Python 3 can run this file."""
+
+import os
+import sys
+
+HERE = os.path.dirname(os.path.realpath(__file__))
+
+
+def _interpreter() -> str:
+    """The one that installed the skill, else the clone's own environment, else the one running."""
+    environment = os.path.join(os.path.dirname(HERE), ".venv")
+    candidates = [os.path.join(environment, "bin", "python"), os.path.join(environment, "Scripts", "python.exe")]
+    recorded = os.path.join(HERE, "python-path.txt")
+    if os.path.exists(recorded):
+        with open(recorded, "rb") as file:
+            candidates = [os.fsdecode(file.read())]
+    return next(filter(os.path.exists, candidates), sys.executable)
+
+
+def start(*command: str) -> None:
+    python, arguments = _interpreter(), list(command) + sys.argv[1:]
+    if python != sys.executable:
+        line = [python, "-E", "-P", "-m", "chromesearch", *arguments]
+        if os.name == "nt":  # where exec would return to the shell at once
+            import subprocess
+
+            sys.exit(subprocess.call(line))
+        os.execv(python, line)
+    try:
+        from chromesearch.cli.main import main
+    except ImportError:
+        import json
+
+        message = "chromesearch is not installed. In its clone run `make setup`; for a skill, run install-skill again."
+        print(json.dumps({"status": "error", "reason": "not_installed", "message": message}))
+        sys.exit(1)
+    sys.argv[1:] = arguments
+    main()
