@@ -76,7 +76,9 @@ def outcome_of(cause: Exception) -> Outcome:
     import logging
 
     logging.getLogger(__name__).error("Unexpected failure", exc_info=cause)
-    return error("bug", f"{type(cause).__name__}: {cause}. Please report this, with the profile's keeper.log.").outcome()
+    return error(
+        "bug", f"{type(cause).__name__}: {cause}. Please report this, with the profile's keeper.log."
+    ).outcome()
 
 
 def _system_problem(cause: OSError) -> Problem:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from chromesearch import limits
+from chromesearch.jsonline import size_of
 from chromesearch.outcomes import Outcome, Problem
 from chromesearch.store.files import SavedFiles
 from chromesearch.store.profile import workspace_profile
@@ -24,8 +25,7 @@ def fitted(outcome: Outcome) -> Outcome:
     chars, items = limits.OUTPUT_BYTES, limits.OUTPUT_BYTES
     while True:
         shorter: Outcome = _shortened(outcome, chars, items)
-        # Measured as ASCII would be too strict, and as UTF-8 misses the few escapes added later; hence the margin.
-        if len(json.dumps(shorter, ensure_ascii=False).encode(errors="replace")) <= limits.OUTPUT_BYTES - _MARGIN_BYTES:
+        if size_of(shorter) <= limits.OUTPUT_BYTES - _MARGIN_BYTES:
             return shorter | {"notes": [*shorter.get("notes", ()), note]}
         chars, items = max(_SHORT_CHARS, int(chars * 0.85)), int(items * 0.75) if chars == _SHORT_CHARS else items
 

@@ -82,7 +82,7 @@ def load_settings(
 ) -> Settings:
     home = Path(_absolute(profile or os.environ.get("GSEARCH_PROFILE") or DEFAULT_PROFILE))
     variables = {key: os.environ.get(name, "").strip() for key, name in VARIABLES.items()}
-    variables["no_proxy"] = variables["no_proxy"] or os.environ.get("no_proxy", "")  # noqa: SIM112
+    variables["no_proxy"] = variables["no_proxy"] or os.environ.get("no_proxy", "")
     ambient = {"proxy": next(filter(None, map(os.environ.get, PROXY_VARIABLES)), None)}
     layers = (ambient, _read_file(home / "settings.toml"), variables, {"chrome": chrome, "proxy": proxy})
     values = {key: value for layer in layers for key, value in layer.items() if value not in (None, "")}

@@ -62,7 +62,7 @@ def site_of(host: str) -> str:
 
 
 def typed_domain(typed: str, or_suffix: bool = False) -> str:
-    """The host in `example.com`, `*.example.com` or a whole URL, which is more than a public suffix unless `or_suffix`."""
+    """The host in `example.com`, `*.example.com` or a URL. A bare public suffix needs `or_suffix`."""
     host = host_of(typed if "//" in typed else "//" + typed.strip().lstrip("*."))
     if not re.fullmatch(r"([\w:-]{1,63}\.)*[\w:-]{1,63}", host) or not (or_suffix or _suffix_list()(host).domain):
         raise usage(f"{typed!r} does not name a site. Give a domain such as example.com.")

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from tests.standins.person import Person
 from tests.standins.tool import Tool
 from tests.standins.web import Web
 
@@ -55,3 +56,10 @@ def display():
         with os.fdopen(reading) as number:
             yield f":{number.readline().strip()}"
         server.terminate()
+
+
+@pytest.fixture
+def person(display, fresh):
+    """Someone at a screen, which `fresh` now has."""
+    fresh.env["DISPLAY"] = display
+    return Person(display)

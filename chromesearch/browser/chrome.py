@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from chromesearch import limits
 from chromesearch.browser import processes
-from chromesearch.browser.tunnel import Tunnel, CommandFailed, browser_lost
 from chromesearch.browser.cookies import Cookie, settable
-from chromesearch.browser.tab import Tab
 from chromesearch.browser.rules import Rules
+from chromesearch.browser.tab import Tab
+from chromesearch.browser.tunnel import CommandFailed, Tunnel, browser_lost
 from chromesearch.outcomes import Problem
 from chromesearch.proxy import Proxy
 from chromesearch.urls import origin_of
@@ -110,6 +110,12 @@ class Chrome:
             await tab.obey(rules)
         return tab
 
+    async def answers_within(self, seconds: float) -> bool:
+        with contextlib.suppress(Problem):
+            async with self._answering(seconds):
+                await self._tunnel.cdp(None, "Browser.getVersion")
+        return self.alive
+
     async def cookies(self) -> list[Cookie]:
         async with self._answering():
             found: list[Cookie] = (await self._tunnel.cdp(None, "Storage.getCookies"))["cookies"]
@@ -142,10 +148,10 @@ class Chrome:
         self._tunnel.abandon()
 
     @contextlib.asynccontextmanager
-    async def _answering(self) -> AsyncIterator[None]:
+    async def _answering(self, seconds: float = _COMMAND_SECONDS) -> AsyncIterator[None]:
         """A browser that fails or ignores its own housekeeping commands is given up, and the next call restarts it."""
         try:
-            async with asyncio.timeout(_COMMAND_SECONDS):
+            async with asyncio.timeout(seconds):
                 yield
         except (TimeoutError, CommandFailed) as cause:
             log.warning("Giving up on Chrome: %r", cause)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import socket
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from chromesearch import platforms
 from chromesearch.browser.discovery import Browser
 from chromesearch.browser.guard import FAKE_IP_NETWORKS, LOCAL_NETWORKS
-from chromesearch.proxy import DIRECT
+from chromesearch.proxy import DIRECT, Proxy
 from chromesearch.settings import LaunchSettings
 
 WIDTH, HEIGHT = 1280, 900
@@ -40,8 +42,6 @@ _DRIVEN = (
     "--js-flags=--max-old-space-size=1024",  # a page that eats memory crashes alone, and soon
     "--enable-unsafe-swiftshader",  # WebGL is drawn on machines with no GPU
     "--mute-audio",
-    # Behind a fake-IP proxy, public sites have these addresses.
-    "--ip-address-space-overrides=" + ",".join(f"{network}=public" for network in FAKE_IP_NETWORKS),
 )
 _UNUSED_FEATURES = (
     # The address bar's own pages take 0.4 s of processor time at each start.
@@ -77,6 +77,9 @@ def driven_flags(
 ) -> list[str]:
     """On a Grid the browser and its folder are the node's."""
     flags = [*_common(settings, folder, sandbox), *_DRIVEN, "--disable-features=" + ",".join(_UNUSED_FEATURES)]
+    # Public sites seem to have a fake-IP proxy's addresses, or a local proxy's own.
+    public = [*FAKE_IP_NETWORKS, *_addresses_of(settings.parsed_proxy)]
+    flags.append("--ip-address-space-overrides=" + ",".join(f"{address}=public" for address in public))
     if not headed:
         flags += ["--headless", "--screen-info={1920x1080}"]
     if browser:
@@ -105,6 +108,17 @@ def _common(settings: LaunchSettings, folder: Path | None, sandbox: bool) -> lis
     elif settings.proxy == DIRECT:
         flags.append("--no-proxy-server")
     return flags
+
+
+def _addresses_of(proxy: Proxy | None) -> list[str]:
+    if proxy is None:
+        return []
+    server = urlsplit(proxy.server)
+    try:
+        found = socket.getaddrinfo(server.hostname, server.port, type=socket.SOCK_STREAM)
+    except OSError:
+        return []
+    return [f"[{host}]:{server.port}" if ":" in str(host) else f"{host}:{server.port}" for *_, (host, *_) in found]
 
 
 def _merged(*flags: str) -> list[str]:

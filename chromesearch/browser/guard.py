@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from urllib.parse import unquote, urlsplit
 
 from chromesearch.outcomes import Problem, failed
+from chromesearch.proxy import Proxy
 from chromesearch.urls import host_of, within
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -37,13 +38,13 @@ class Guard:
         self,
         allow_private: bool = False,
         allowed_origin: str | None = None,
-        proxied: Callable[[str], bool] = lambda _: False,
+        proxy: Proxy | None = None,
         resolver: Resolver = system_resolver,
     ) -> None:
-        """Names that are `proxied` are not looked up here: that would leak them, and the proxy's answer may differ."""
+        """Names that `proxy` carries are not looked up: that would leak them, and its answer may differ."""
         self._allow_private = allow_private
         self._allowed_origin = _origin(allowed_origin) if allowed_origin else None
-        self._proxied = proxied
+        self._proxy = proxy
         self._resolver = resolver
         self._lookups: dict[str, asyncio.Future[list[str]]] = {}
 
@@ -63,7 +64,7 @@ class Guard:
             return not _is_public(address)
         if "." not in host or any(within(host, suffix) for suffix in _PRIVATE_SUFFIXES):
             return True
-        if self._proxied(host):
+        if self._proxy and self._proxy.carries(host):
             return False
         if host not in self._lookups:
             self._lookups[host] = asyncio.ensure_future(self._resolver(host))

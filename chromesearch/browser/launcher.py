@@ -11,7 +11,7 @@ import socket
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,7 @@ from chromesearch.store.profile import Profile
 
 _START_SECONDS = 30
 _EXIT_SECONDS = 5
+_EXIT_CHECK_SECONDS = 0.15
 _FAILURES = (WebDriverException, HTTPError, OSError, psutil.Error)
 # A killed Chrome's locks, the tabs that it would restore, and the one component that it loads code from.
 _LEFTOVERS = ("SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "WidevineCdm")
@@ -168,7 +169,8 @@ class Launcher:
             service.start()
             started.append(psutil.Process(service.process.pid))
             _drain(service.process, said)
-            capabilities = _connect(f"http://127.0.0.1:{service.port}", options).capabilities
+            with _ended_if_chrome_exits(started[0]):
+                capabilities = _connect(f"http://127.0.0.1:{service.port}", options).capabilities
             started += started[0].children()
         except _FAILURES as cause:
             with contextlib.suppress(AttributeError):  # the driver itself did not start
@@ -246,6 +248,24 @@ def _drain(process: subprocess.Popen[Any], opening: bytearray) -> None:
         threading.Thread(target=read, args=(stream,), daemon=True).start()
 
 
+@contextlib.contextmanager
+def _ended_if_chrome_exits(driver: psutil.Process) -> Iterator[None]:
+    """Over a pipe, chromedriver would wait a minute for a Chrome that has already failed."""
+    over = threading.Event()
+
+    def watch() -> None:
+        while not over.wait(_EXIT_CHECK_SECONDS):
+            with contextlib.suppress(psutil.Error):
+                if (children := driver.children()) and not any(map(processes.is_running, children)):
+                    driver.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
+
+
 def _first_line(cause: Exception) -> str:
     return " ".join((getattr(cause, "msg", None) or str(cause)).split("Build info")[0].split())[:300]
 
@@ -258,4 +278,4 @@ def _start_problem(browser: Browser, cause: Exception, said: str) -> Problem:
         return error("no_sandbox", _SANDBOX_FIX)
     last_words = [line.rpartition("] ")[2] for line in said.splitlines() if "ERROR" in line or "FATAL" in line]
     detail = last_words[-1] if last_words else _first_line(cause)
-    return error("browser_start_failed", f"{browser.path} did not start: {detail} Run doctor for the fix.")
+    return error("browser_start_failed", f"{browser.path} did not start: {detail} Try another with CHROME_PATH.")

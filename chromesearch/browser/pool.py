@@ -84,7 +84,7 @@ class Pool:
         return self._slots[name].lent
 
     def guard(self, allow_private: bool, allowed_origin: str | None = None) -> Guard:
-        return Guard(allow_private, allowed_origin, self._proxy.carries if self._proxy else lambda _: False)
+        return Guard(allow_private, allowed_origin, self._proxy)
 
     @contextlib.asynccontextmanager
     async def tab(

@@ -12,10 +12,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from chromesearch.browser.tunnel import CLOSED, CRASHED, Tunnel, CommandFailed, Message, browser_lost
 from chromesearch.browser.flags import HEIGHT, WIDTH
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.traffic import Traffic
+from chromesearch.browser.tunnel import CLOSED, CRASHED, CommandFailed, Message, Tunnel, browser_lost
 from chromesearch.outcomes import Problem, failed
 from chromesearch.proxy import Proxy
 from chromesearch.urls import host_of
@@ -50,6 +50,7 @@ class Tab:
         self._worlds: dict[str, int] = {}
         self._failure: str | None = None
         self._opening = False
+        self._navigation: asyncio.Task[None] | None = None
         self._text_only_script: str | None = None
         self._changed = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -89,7 +90,9 @@ class Tab:
     def start_opening(self, url: str, form: dict[str, str] | None = None) -> None:
         self.traffic.form, self.traffic.refusal, self.traffic.response = form, None, None
         self._opening, self._failure = True, None
-        self._spawn(self._navigate(url))
+        if self._navigation:
+            self._navigation.cancel()  # or its end would be taken for this one's
+        self._navigation = self._spawn(self._navigate(url))
 
     async def arrival(self) -> None:
         """Wait out any navigation, and raise if it failed. The caller sets the deadline."""
@@ -142,7 +145,9 @@ class Tab:
         await self.send("Emulation.setDeviceMetricsOverride", **metrics)
 
     async def screenshot(self, kind: str = "png") -> bytes:
-        shot = await self.send("Page.captureScreenshot", format=kind, optimizeForSpeed=True)
+        async with self._tunnel.front:  # a tab that is behind another is not always drawn
+            await self.send("Page.bringToFront")
+            shot = await self.send("Page.captureScreenshot", format=kind, optimizeForSpeed=True)
         return base64.b64decode(shot["data"])
 
     def forget(self) -> None:
@@ -194,7 +199,7 @@ class Tab:
     def _listen(self, session: str) -> None:
         self._tunnel.listeners[session] = lambda name, event: self._on(session, name, event)
 
-    def _spawn(self, step: Coroutine[Any, Any, None], wakes: bool = True) -> None:
+    def _spawn(self, step: Coroutine[Any, Any, None], wakes: bool = True) -> asyncio.Task[None]:
         def done(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
             if wakes:
@@ -206,6 +211,7 @@ class Tab:
         task = asyncio.create_task(step)
         self._tasks.add(task)
         task.add_done_callback(done)
+        return task
 
     def _on(self, session: str, name: str, event: Message) -> None:
         self.on_event(name, event)
@@ -235,7 +241,7 @@ class Tab:
 
     def _on_document(self, frame: Message) -> None:
         self._worlds.pop(frame["id"], None)
-        if frame["id"] != self.context or not self.traffic.visited and frame["url"] == "about:blank":
+        if frame["id"] != self.context or (not self.traffic.visited and frame["url"] == "about:blank"):
             return
         self.url = frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")
         self.documents += 1

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import base64
 import time
-from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator
 from email.message import Message as Headers
 from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from chromesearch.browser.tunnel import Tunnel, Message
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.trackers import is_tracker
+from chromesearch.browser.tunnel import Message, Tunnel
 from chromesearch.outcomes import Problem, failed
 from chromesearch.proxy import Proxy
 
@@ -21,7 +20,7 @@ _PATTERNS = [{"requestStage": "Request"}, {"resourceType": "Document", "requestS
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _NOT_TEXT = ("Image", "Font", "Media", "Ping", "Prefetch", "Manifest", "TextTrack", "CSPViolationReport")
 _AWAITED = ("Script", "Stylesheet", "XHR", "Fetch")
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 
 
 class Response(NamedTuple):

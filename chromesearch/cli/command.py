@@ -55,7 +55,7 @@ def command(
 
     def decorate(function: Callable[..., Outcome | int]) -> Callable[..., int]:
         own = list(inspect.signature(function).parameters.values())[1:]
-        declared = [one for group in (*groups, Shared) for one in fields(group) if one.name not in without]  # type: ignore[arg-type]
+        declared = [one for group in (*groups, Shared) for one in fields(group) if one.name not in without]
 
         @functools.wraps(function)
         def run(**given: Any) -> int:
@@ -84,7 +84,7 @@ def command(
 
 def _parameter(declared: Any) -> inspect.Parameter:
     flags = declared.metadata["flags"] or ["--" + declared.name.replace("_", "-")]
-    annotation = Annotated[declared.type, typer.Option(*flags, help=declared.metadata["help"])]  # type: ignore[name-defined]
+    annotation = Annotated[declared.type, typer.Option(*flags, help=declared.metadata["help"])]
     return inspect.Parameter(
         declared.name, inspect.Parameter.KEYWORD_ONLY, default=declared.default, annotation=annotation
     )

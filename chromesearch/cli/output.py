@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import re
 import sys
-from typing import Any, TextIO
+from typing import TextIO
 
 from chromesearch import limits
+from chromesearch.jsonline import json_line, size_of
 from chromesearch.outcomes import Outcome
 
-# JSON escapes the other control characters by itself.
-_UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 _TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 as_text = False
@@ -30,15 +28,10 @@ def choose_format(arguments: list[str]) -> None:
     as_text = "--json" not in flags and ("--text" in flags or bool(sys.stdout and sys.stdout.isatty()))
 
 
-def json_line(value: Any) -> str:
-    line = json.dumps(value, ensure_ascii=False)
-    return _UNESCAPED_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", line) + "\n"
-
-
 def show(outcome: Outcome) -> None:
     if denial := outcome.pop("denied", None):
         write(sys.stderr, f"chromesearch: {denial}\n")  # DSH looks for the system's phrase here
-    if "DSH_SHELL" in os.environ and len(json_line(outcome).encode(errors="replace")) > limits.OUTPUT_BYTES:
+    if "DSH_SHELL" in os.environ and size_of(outcome) > limits.OUTPUT_BYTES:
         from chromesearch.overflow import fitted
 
         outcome = fitted(outcome)

@@ -8,8 +8,8 @@ import contextlib
 import secrets
 from typing import Any
 
-from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.browser.flags import HEIGHT, WIDTH
+from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.call import Call
 from chromesearch.human.handoff import Handoffs
 from chromesearch.human.window import OPEN_SECONDS, Passed, Window

@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from chromesearch import platforms
-from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.browser.cookies import Cookie, identity, is_google_sign_in
 from chromesearch.browser.pool import GOOGLE, WEB, Pool
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.tab import PageChanged, Tab, script
+from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.call import Call, Challenge
 from chromesearch.options import Access
 from chromesearch.outcomes import Problem
@@ -106,7 +106,7 @@ class Window:
         return [one for one in cookies if within(one["domain"], site) and not is_google_sign_in(one)]
 
     async def _until_passed(self, tab: Tab) -> bool:
-        challenged_in, clear_looks = None, 0
+        challenged_in, clear_looks, first = None, 0, tab.documents
         while True:
             try:
                 await tab.arrival()
@@ -119,7 +119,7 @@ class Window:
                 tab.traffic.refusal, state = None, "unsure"  # the person can reload a page that failed
             clear_looks = clear_looks + 1 if state == "blank" else 0
             if state == "passed" or (clear_looks >= _BLANK_PASS_LOOKS and challenged_in != tab.documents):
-                return challenged_in is not None
+                return challenged_in is not None or tab.documents != first
             if state == "challenged":
                 challenged_in = tab.documents
                 with contextlib.suppress(PageChanged):

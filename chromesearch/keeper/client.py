@@ -25,6 +25,7 @@ _START_SECONDS = 20
 _SILENCE_SECONDS = 10 * transport.HEARTBEAT_SECONDS
 _LATE_SECONDS = 2  # past a deadline, for the keeper's own account of it
 _EXIT_SECONDS = 15
+_ASK_MS = 6000
 _REPEATABLE = ("search", "fetch", "account", "launch")
 _ANONYMOUS_NOTE = (
     "This call could not write the user's profile, so it ran on an anonymous one in the workspace. "
@@ -93,7 +94,7 @@ class Client:
         """None if no keeper is running. Starts nothing."""
         with contextlib.suppress(_Dropped):
             if link := self._connect():
-                return _exchange(link, {"verb": verb, "values": values or {}}, Deadline(), lambda _: None)
+                return _exchange(link, {"verb": verb, "values": values or {}}, Deadline.after(_ASK_MS), lambda _: None)
         return None
 
     def close(self) -> None:
@@ -165,7 +166,7 @@ def _when_listening(profile: Profile, keeper: subprocess.Popen[bytes], deadline:
             last_line = profile.log.read_bytes().decode(errors="replace").strip().rpartition("\n")[2]
             raise error("keeper_failed", f"The keeper did not start: {last_line} See {profile.log}.")
         if not deadline.left:
-            raise error("keeper_failed", f"No keeper answered in time. If one is stuck, launch --kill ends it.")
+            raise error("keeper_failed", "No keeper answered in time. If one is stuck, launch --kill ends it.")
         time.sleep(0.004)
     return link
 

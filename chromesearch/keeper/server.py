@@ -108,11 +108,11 @@ class Keeper:
         self._connections.add(asyncio.current_task())
         try:
             request = json.loads(await asyncio.wait_for(reader.readline(), _REQUEST_SECONDS))
-            if hmac.compare_digest(str(request["token"]).encode(), self._token.encode()):
-                if (outcome := await self._answer(request, reader, writer)) is not None:
-                    writer.write(transport.encode({"outcome": outcome}))
-                    writer.transport.set_write_buffer_limits(0)
-                    await writer.drain()
+            trusted = hmac.compare_digest(str(request["token"]).encode(), self._token.encode())
+            if trusted and (outcome := await self._answer(request, reader, writer)):
+                writer.write(transport.encode({"outcome": outcome}))
+                writer.transport.set_write_buffer_limits(0)
+                await writer.drain()
         except (OSError, ValueError, KeyError, TypeError):
             pass  # not a request, or its caller has gone
         finally:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Sequence
 
 from chromesearch import limits
+from chromesearch.jsonline import size_of
 from chromesearch.options import Reading
 from chromesearch.outcomes import Outcome, ok
 from chromesearch.read.document import Document
@@ -45,10 +45,6 @@ def shared_between(read: Sequence[Document | Outcome], question: str, chars: int
         ]
 
     return _fitted(shaped, chars, taken)
-
-
-def size_of(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def _fitted(shaped: Callable[[int], list[Outcome]], given: int | None, taken: int) -> list[Outcome]:

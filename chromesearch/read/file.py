@@ -6,19 +6,19 @@ import asyncio
 import codecs
 import mimetypes
 import re
-from email.message import Message as Headers
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from chromesearch import limits
-from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.browser.tab import Tab
 from chromesearch.browser.traffic import Response
+from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.deadline import Deadline
 from chromesearch.options import Reading
 from chromesearch.outcomes import Problem, failed
 from chromesearch.read.document import Document
 from chromesearch.store.files import SavedFiles
+from chromesearch.text.decoding import decoded
 
 _OPENING_BYTES = 8192
 _PDF = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-")
@@ -42,7 +42,7 @@ async def read_file(tab: Tab, url: str, response: Response, files: SavedFiles) -
     path = files.save(_name(response, kind), body)
     document = Document(url, response.url, response.status, kind, content_type=declared, file=str(path))
     if kind == "text":
-        document.text = await asyncio.to_thread(_decoded, body, headers)
+        document.text = await asyncio.to_thread(decoded, body, headers.get_content_charset())
     elif kind == "file":
         document.notes.append(f"Saved as a file of {len(body):,} bytes; it was not read as text.")
     return document
@@ -92,14 +92,6 @@ async def _download(tab: Tab, response: Response) -> bytes:
     if len(body) < promised:
         raise failed("network", f"The download broke off after {len(body):,} bytes. Try again.")
     return bytes(body)
-
-
-def _decoded(body: bytes, headers: Headers) -> str:
-    from bs4 import UnicodeDammit
-
-    charset = headers.get_content_charset()
-    text = UnicodeDammit(body, user_encodings=[*filter(None, [charset]), "utf-8"]).unicode_markup
-    return text or ""
 
 
 def _name(response: Response, kind: str) -> str:

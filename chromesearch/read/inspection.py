@@ -7,11 +7,11 @@ import contextlib
 import json
 from typing import Any
 
-from chromesearch.browser.tunnel import CommandFailed, Message
 from chromesearch.browser.guard import is_loopback
 from chromesearch.browser.pool import Pool
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.tab import PageChanged, Tab
+from chromesearch.browser.tunnel import CommandFailed, Message
 from chromesearch.call import Call
 from chromesearch.deadline import Deadline
 from chromesearch.options import Inspecting
@@ -107,7 +107,7 @@ async def _look(tab: Tab, options: Inspecting, deadline: Deadline, files: SavedF
                 raise usage(_LOCAL_ONLY)
             tab.traffic.rules.may_open = is_loopback
         evaluated = await _evaluate(tab, options.eval, deadline.earlier(2))
-    screenshot, preview = await save_screenshot(tab, files), None
+    screenshot, preview = await save_screenshot(tab, files, deadline), None
     while preview is None:
         await tab.arrival()
         with contextlib.suppress(PageChanged):

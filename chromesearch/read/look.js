@@ -27,11 +27,15 @@
   const durations = timings.filter((one) => one.responseStatus || one.duration > 20).map((one) => one.duration);
   durations.sort((a, b) => a - b);
 
-  // Turning a sheet off and on again stops it holding up the parser; it still applies if it arrives.
+  // A sheet that a script adds does not hold up the parser, so a stalled one gives way to its own copy.
+  const copies = (globalThis.copies ??= new WeakSet());
   for (const link of stalledStyles.length ? document.querySelectorAll("link[rel~=stylesheet]") : []) {
-    if (!link.sheet && !link.disabled && stalledStyles.includes(link.href.split("#")[0])) {
-      link.disabled = true;
-      link.disabled = false;
+    const stalled = !link.sheet && stalledStyles.includes(link.href.split("#")[0]);
+    if (stalled && !copies.has(link) && matchMedia(link.media || "all").matches) {
+      const copy = link.cloneNode();
+      for (const type of ["load", "error"]) copy.addEventListener(type, () => link.dispatchEvent(new Event(type)));
+      copies.add(copy);
+      link.replaceWith(copy);
     }
   }
 

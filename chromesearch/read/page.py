@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.browser.tab import PageChanged, Tab, script
+from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.deadline import Deadline
 from chromesearch.options import Reading
 from chromesearch.outcomes import Problem, Status, failed, usage
@@ -23,7 +23,8 @@ from chromesearch.urls import host_of
 _SNAPSHOT_SECONDS = 2.0  # kept back from the wait, so that a slow page is still read
 _CLEARING_SECONDS = 6.0
 _FRAME_SECONDS = 2.0
-_SCREENSHOT_SECONDS = 3.0
+_SCREENSHOT_SECONDS = 10.0
+_DRAWING_SECONDS = 2.0
 _HTML = """(selector) => (selector ? [...document.querySelectorAll(selector)] : [document.documentElement])
     .map((element) => element.outerHTML).join("\\n")"""
 _IS_DRAWN = "() => document.readyState === 'complete' && document.fonts.status === 'loaded'"
@@ -49,14 +50,15 @@ async def read_page(tab: Tab, url: str, reading: Reading, deadline: Deadline, fi
             await tab.open(ready.look.url)
             continue
         with contextlib.suppress(PageChanged):
-            return await _read(tab, url, await _judged(tab, url, ready, files), reading, deadline, files)
+            return await _read(tab, url, await _judged(tab, url, ready, deadline, files), reading, deadline, files)
 
 
-async def save_screenshot(tab: Tab, files: SavedFiles) -> str | None:
+async def save_screenshot(tab: Tab, files: SavedFiles, deadline: Deadline) -> str | None:
     """Gives images and fonts a moment to arrive. None if the page cannot be drawn."""
-    drawn_by = Deadline().within(_SCREENSHOT_SECONDS / 2)
+    deadline = deadline.earlier(0.3).within(_SCREENSHOT_SECONDS)
+    drawn_by = deadline.earlier(_SCREENSHOT_SECONDS).within(_DRAWING_SECONDS)
     with contextlib.suppress(TimeoutError, CommandFailed, PageChanged):
-        async with asyncio.timeout(2 * _SCREENSHOT_SECONDS):
+        async with asyncio.timeout(deadline.left):
             while not await tab.run(_IS_DRAWN) and drawn_by.left:
                 await tab.change(0.05)
             return str(files.save(f"{host_of(tab.url)}.png", await tab.screenshot()))
@@ -77,14 +79,14 @@ async def _past_passing_walls(tab: Tab, deadline: Deadline, wanted: str | None) 
     return ready
 
 
-async def _judged(tab: Tab, url: str, ready: Ready | None, files: SavedFiles) -> Ready:
+async def _judged(tab: Tab, url: str, ready: Ready | None, deadline: Deadline, files: SavedFiles) -> Ready:
     """Raises unless the tab shows the page that was asked for."""
     response = tab.traffic.response
     status = ready.look.status if ready else response.status if response else 0
     final_url = ready.look.url if ready else response.url if response else url
     facts: dict[str, Any] = {"finalUrl": final_url, "httpStatus": status}
     if ready and (wall := ready.look.wall):
-        raise Walled(wall, final_url, **facts, screenshot=await save_screenshot(tab, files))
+        raise Walled(wall, final_url, **facts, screenshot=await save_screenshot(tab, files, deadline))
     if ready and ready.look.is_sign_in_form and _place(final_url) != _place(url) and not is_sign_in_url(url):
         advice = f"Ask the person to sign in, with: login {url}"
         raise failed("login_required", f"{host_of(url)} sent us to a sign-in form. {advice}", **facts)
@@ -112,7 +114,7 @@ async def _read(tab: Tab, url: str, ready: Ready, reading: Reading, deadline: De
         document.html = await tab.run(_HTML, reading.selector)
         document.file = str(files.save(f"{host_of(look.url)}.html", document.html.encode(errors="replace")))
     if reading.screenshot:
-        document.screenshot = await save_screenshot(tab, files)
+        document.screenshot = await save_screenshot(tab, files, deadline)
         document.notes += [] if document.screenshot else ["The page could not be drawn, so there is no screenshot."]
     facts = {"finalUrl": look.url, "httpStatus": look.status, "screenshot": document.screenshot}
     if ready.is_placeholder and look.scripted and not reading.selector and len(document.text) < 200:

@@ -10,7 +10,6 @@ from chromesearch import limits
 from chromesearch.browser.pool import TabSource
 from chromesearch.browser.rules import Rules
 from chromesearch.call import Call, Challenge
-from chromesearch.deadline import Deadline
 from chromesearch.options import Access, Reading
 from chromesearch.outcomes import Outcome, Problem, Status, failed, ok, outcome_of, usage
 from chromesearch.read import budget

@@ -40,7 +40,8 @@ SCRIPT_MARKS = [wall.script_mark for wall in _VENDORS if wall.script_mark]
 # Without a vendor's mark, only a page this short is judged by its words, and they must address the visitor.
 _NOTICE_CHARS = 700
 _WAITING = re.compile(
-    r"^\W*(checking|verifying|we are (checking|verifying)) (that |if )?(your (browser|connection|device)|you are (a )?human)"
+    r"^\W*(checking|verifying|we are (checking|verifying)) (that |if )?"
+    r"(your (browser|connection|device)|you are (a )?human)"
     r"|^\W*making sure you.re not a (ro)?bot|正在(检查|检测|验证)您的浏览器",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -92,7 +92,8 @@ class Asker:
                     "unrelated_results", f"{engine.name} gave results that ignore the query. Try another engine."
                 )
             answer = Answer(engine.name, query, [], seen.page.overview if wants_overview else None)
-            answer.notes += [f"{engine.name} cannot honour --{control}; it was ignored." for control in visit.ignored]
+            ignored = [control for control in visit.ignored if call.values.get(control)]
+            answer.notes += [f"{engine.name} cannot honour --{control}; it was ignored." for control in ignored]
             if seen.overview_unfinished:
                 answer.notes.append("The AI Overview had not finished when time ran out.")
                 answer.whole = False
@@ -106,7 +107,7 @@ class Asker:
         response = tab.traffic.response
         if reason != "consent":
             self._pacing.refused(engine, call.search, "challenge", response.retry_after if response else None)
-        screenshot = await save_screenshot(tab, self._files)
+        screenshot = await save_screenshot(tab, self._files, call.deadline)
         return Challenged(Challenge(url, engine, self.is_signed_in(engine, call), screenshot), reason)
 
     async def _page_on(

@@ -37,6 +37,7 @@ async def resolve(asker: Asker, wrapped: Sequence[str], call: Call) -> dict[str,
 
 
 async def _follow(tab: Tab, link: str) -> str | None:
+    tab.traffic.visited.clear()
     tab.start_opening(link)
     try:
         while True:

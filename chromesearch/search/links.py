@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import html
 import re
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
@@ -20,15 +19,6 @@ _DEFAULT_PORTS = (None, 80, 443)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _ROUTE_FRAGMENT = re.compile(r"!|.*[/=]")  # single-page sites keep the page's address there
-
-_QUOTED = r"""(?P<quote>["'])(?P<target>(?:\\.|(?!(?P=quote))[^\\\n])*)(?P=quote)"""
-_NAVIGATION = r"\blocation(?:\.href)?\s*=\s*|\blocation\.(?:replace|assign)\(\s*"
-_LITERAL_NAVIGATION = re.compile(f"(?:{_NAVIGATION}){_QUOTED}")
-_VARIABLE_NAVIGATION = re.compile(rf"(?:{_NAVIGATION})([\w$]+)")
-_STRING_ASSIGNMENT = re.compile(rf"(?<![\w$])(?P<name>[\w$]+)\s*=\s*{_QUOTED}")
-_SCRIPT_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
-_REFRESH_TAG = re.compile(r"<meta\b(?=[^<>]*http-equiv\s*=\s*[\"']?refresh)[^<>]*>", re.IGNORECASE)
-_REFRESH_CONTENT = re.compile(r"""content\s*=\s*(["'])[\d.\s]*[;,]\s*(?:url\s*=\s*)?(.*?)\1""", re.IGNORECASE)
 
 
 def absolute(href: str | None, base: str) -> str | None:
@@ -112,18 +102,6 @@ def on_site(url: str, site: str) -> bool:
     return under_path and f".{_ascii_host(host(url))}".endswith(f".{domain}")
 
 
-def script_redirect_target(page: str) -> str | None:
-    """The address that a wrapper page would move to by script or meta refresh, read without running it."""
-    strings = {match["name"]: match["target"] for match in _STRING_ASSIGNMENT.finditer(page)}
-    scripted = [match["target"] for match in _LITERAL_NAVIGATION.finditer(page)]
-    scripted += [strings[name] for name in _VARIABLE_NAVIGATION.findall(page) if name in strings]
-    targets = [_SCRIPT_ESCAPE.sub(_script_character, target) for target in scripted]
-    for tag in _REFRESH_TAG.findall(page):
-        if content := _REFRESH_CONTENT.search(tag):
-            targets.append(_unescape_attribute(content[2]).strip("'\" "))
-    return next((target for target in targets if _web_parts(target)), None)
-
-
 def _web_parts(url: str) -> SplitResult | None:
     try:
         parts = urlsplit(url)
@@ -163,12 +141,3 @@ def _normal_escapes(text: str) -> str:
         return character if _UNRESERVED.fullmatch(character) or character in "()',!*:@" else escape[0].upper()
 
     return _ESCAPE.sub(normal, quote(text, safe="%/?#&=+;()',!*:@$", errors="replace"))
-
-
-def _script_character(escape: re.Match[str]) -> str:
-    return escape[3] or chr(int(escape[1] or escape[2], 16))
-
-
-def _unescape_attribute(value: str) -> str:
-    """Only closed references count: `&copy=1` in an address is not a copyright sign."""
-    return re.sub(r"&#?\w+;", lambda reference: html.unescape(reference[0]), value)

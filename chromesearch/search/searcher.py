@@ -6,13 +6,14 @@ import asyncio
 from dataclasses import replace
 
 from chromesearch.call import Call
+from chromesearch.jsonline import size_of
 from chromesearch.options import Access, Reading, Searching, checked_query
-from chromesearch.outcomes import Outcome, Problem, Status, failed, ok, usage
+from chromesearch.outcomes import Outcome, Problem, Status, failed, ok
 from chromesearch.read import budget
 from chromesearch.read.reader import Reader
 from chromesearch.search import goto, links, market
 from chromesearch.search.ask import Answer, Asker, Challenged, is_wanted
-from chromesearch.search.engines import load_engine
+from chromesearch.search.engines import chosen_engines, load_engine
 from chromesearch.search.lane import Lane
 from chromesearch.search.merge import Fused, Ranking, fuse
 from chromesearch.search.pacing import Pacing
@@ -110,15 +111,11 @@ class Searcher:
         urls = [result["url"] for result in outcome["results"] if not result.get("unresolved")][: options.fetch_top]
         # Enough of a long PDF to choose passages from, without parsing all of it.
         read = await self._reader.read_all(urls, Reading(max_chars=200_000), call)
-        return await asyncio.to_thread(
-            budget.shared_between, read, question, options.fetch_max_chars, budget.size_of(outcome)
-        )
+        return await asyncio.to_thread(budget.shared_between, read, question, options.fetch_max_chars, size_of(outcome))
 
 
 def _lanes(texts: list[str], options: Searching, call: Call) -> list[Lane]:
-    named = list(dict.fromkeys(options.engine.lower().replace(",", " ").split()))
-    if not named or ("auto" in named and len(named) > 1):
-        raise usage("--engine is auto, one engine, or a comma list of engines.")
+    names, pinned = chosen_engines(options.engine, call.search)
     for site in (*(options.site or ()), *(options.exclude_site or ())):
         typed_domain(site, or_suffix=True)
     lanes = []
@@ -132,15 +129,14 @@ def _lanes(texts: list[str], options: Searching, call: Call) -> list[Lane]:
             sites=tuple(options.site or ()),
             excluded_sites=tuple(options.exclude_site or ()),
         )
-        pinned = named != ["auto"]
-        for names in [[name] for name in named] if pinned else [_auto_order(text, call.search.engines)]:
-            engines = [load_engine(name, call.search.searxng_url) for name in names]
+        for order in [[name] for name in names] if pinned else [_auto_order(text, names)]:
+            engines = [load_engine(name, call.search.searxng_url) for name in order]
             lanes.append(Lane(query, engines, pinned, wants_overview=options.ai_overview and text == texts[0]))
     return lanes
 
 
-def _auto_order(text: str, configured: tuple[str, ...]) -> list[str]:
-    order = list(dict.fromkeys(configured))
+def _auto_order(text: str, configured: list[str]) -> list[str]:
+    order = list(configured)
     if market.is_chinese(text) and {"bing", "bing-cn"} <= set(order):
         first, second = sorted(map(order.index, ("bing", "bing-cn")))
         order[first], order[second] = "bing-cn", "bing"

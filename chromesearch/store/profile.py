@@ -52,10 +52,13 @@ class Profile(NamedTuple):
             (self.root / ".gitignore").write_text("*\n")
 
 
-def workspace_profile(home: Path) -> Profile:
+def project_root() -> Path:
     here = Path.cwd()
-    project = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    return Profile(project / WORKSPACE_FOLDER, home)
+    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+
+
+def workspace_profile(home: Path) -> Profile:
+    return Profile(project_root() / WORKSPACE_FOLDER, home)
 
 
 def _refuse_planted(root: Path) -> None:

@@ -81,23 +81,6 @@ def test_on_site(site, expected):
     assert links.on_site("https://docs.python.org/3/library/", site) is expected
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        serps.script_redirect("https://a.example/?x=1&copy=2"),
-        r'<script>location.href = "https:\/\/a.example\/?x\u003d1&copy=2"</script>',
-        '<meta content="0; URL=\'https://a.example/?x=1&amp;copy=2\'" http-equiv="Refresh">',
-        '<meta http-equiv=refresh content="0;url=https://a.example/?x=1&copy=2">',
-    ],
-)
-def test_reads_a_wrapper_pages_target(page):
-    assert links.script_redirect_target(page) == "https://a.example/?x=1&copy=2"
-
-
-def test_a_page_that_moves_nowhere_on_the_web_has_no_target():
-    assert links.script_redirect_target('<a href="https://a.example/"></a><script>location="about:blank"') is None
-
-
 @seeded
 @given(st.sampled_from(["", "https://", "//", "https://a.example/", "/url?q="]), st.text() | st.text("[]:/?#%@.a1"))
 def test_any_text_is_safe_and_cleaning_settles(start, rest):

@@ -24,7 +24,8 @@ SLIDER = """<div id="track" style="position:fixed;left:0;top:120px;width:100vw;h
   let start, moves = 0;
   track.onmousedown = (event) => { start = event.clientX; moves = 0; };
   track.onmousemove = (event) => { moves += event.buttons & 1; };
-  track.onmouseup = (event) => event.isTrusted && moves > 2 && event.clientX - start > 200 && document.forms[0].submit();
+  track.onmouseup = (event) =>
+    event.isTrusted && moves > 2 && event.clientX - start > 200 && document.forms[0].submit();
 </script>"""
 
 

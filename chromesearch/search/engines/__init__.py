@@ -12,17 +12,32 @@ from pathlib import Path
 
 from chromesearch.outcomes import usage
 from chromesearch.search.records import Engine
+from chromesearch.settings import SearchSettings
 
 NAMES = tuple(sorted(path.stem.replace("_", "-") for path in Path(__file__).parent.glob("[!_]*.py")))
 
 
-def load_engine(name: str, searxng_url: str | None = None) -> Engine:
+def chosen_engines(typed: str, settings: SearchSettings) -> tuple[list[str], bool]:
+    """The engines that `--engine` means, and whether they are pinned."""
+    named = typed.lower().replace(",", " ").split()
+    pinned = named != ["auto"]
+    names = list(dict.fromkeys(named if pinned else settings.engines))
+    for name in names or [""]:
+        _check(name, settings.searxng_url)
+    return names, pinned
+
+
+def _check(name: str, searxng_url: str | None) -> None:
     if name not in NAMES:
-        raise usage(f"There is no engine called {name!r}. Choose from {', '.join(NAMES)}.")
+        raise usage(f"There is no engine called {name!r}. Choose auto, or from {', '.join(NAMES)}.")
+    if name == "searxng" and not searxng_url:
+        raise usage("SearXNG has no address. Set GSEARCH_SEARXNG_URL to your instance.")
+
+
+def load_engine(name: str, searxng_url: str | None = None) -> Engine:
+    _check(name, searxng_url)
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
     visit = module.visit
     if name == "searxng":
-        if not searxng_url:
-            raise usage("SearXNG has no address. Set GSEARCH_SEARXNG_URL to your instance.")
         visit = partial(visit, instance=searxng_url)
     return Engine(name, visit, module.parse, getattr(module, "EMPTY_IS_TRUSTED", True))

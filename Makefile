@@ -1,0 +1,68 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SETUP := .venv/.installed
+DEV_SETUP := .venv/.installed-dev
+
+# Q and FILE reach the shell through the environment, unexpanded, so they stay text whatever they hold.
+override Q := $(value Q)
+override FILE := $(value FILE)
+override OUT := $(value OUT)
+export Q FILE OUT
+
+.PHONY: help setup search batch test lint docs bench soak test-dsh test-grid lock system-packages
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+setup: $(SETUP) ## Make the environment in .venv, and download a browser if there is none
+	@said=$$($(BIN)/chromesearch install-browser --if-missing --text) || { echo "$$said" >&2; exit 1; }
+
+search: setup ## Search: make search Q="nodejs streams"
+	@$(BIN)/chromesearch search -- "$$Q"
+
+batch: setup ## Run a list: make batch FILE=list.txt OUT=results.jsonl
+	@$(BIN)/chromesearch batch $${OUT:+--out "$$OUT"} -- "$$FILE"
+
+test: $(DEV_SETUP) system-packages ## Run the tests, in real Chromium against loopback stand-ins
+	$(BIN)/pytest
+
+lint: $(DEV_SETUP) ## Run ruff, and mypy for Linux, macOS and Windows
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	for system in linux darwin win32; do $(BIN)/mypy --platform $$system || exit 1; done
+
+docs: $(SETUP) ## Write docs/commands.md from --help
+	$(BIN)/python tools/command_docs.py
+
+bench: $(DEV_SETUP) system-packages ## Time every feature through each interface (needs npm)
+	$(BIN)/python -m tests.benchmarks.interfaces
+
+soak: $(DEV_SETUP) system-packages ## Make 2,000 calls while killing our own Chrome, driver and keeper
+	$(BIN)/python -m tests.benchmarks.soak
+
+test-dsh: $(DEV_SETUP) system-packages ## Test inside real DSH and its sandbox (Linux; needs npm)
+	$(BIN)/pytest tests/external/dsh
+
+test-grid: $(DEV_SETUP) system-packages ## Test against a real Selenium Grid (needs npm and Java 17)
+	tools/system-packages java:default-jre-headless
+	$(BIN)/pytest tests/external/grid
+
+lock: ## Pin the newest versions in constraints.txt (needs uv)
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade --no-annotate --no-header -q -o constraints.txt
+
+system-packages:
+	@tools/system-packages chromium:chromium chromedriver:chromium-driver Xvfb:xvfb xdotool:xdotool git:git bwrap:bubblewrap
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+$(SETUP): pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv ..." >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable . >&2
+	@$(BIN)/python -m compileall -q chromesearch
+	@touch $@
+
+$(DEV_SETUP): $(SETUP)
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]' >&2
+	@touch $@

@@ -1,0 +1,140 @@
+import json
+import os
+import pty
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from chromesearch.cli.main import COMMANDS, build
+from chromesearch.outcomes import EXIT_CODES, Problem
+from chromesearch.settings import load_settings
+from tests.standins import serps
+from tests.standins.engines import GOOGLE, QUERY, URLS, urls_of
+from tests.standins.pages import article_page
+from tests.standins.tool import COMMAND, ROOT, outcome_of
+from tests.standins.web import Reply
+
+SKILL = (ROOT / "skill/SKILL.md").read_text("utf-8")
+CLI = typer.main.get_command(build(*COMMANDS))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ([], "Give a command"),
+        (["search"], "query"),
+        (["search", " "], "empty"),
+        (["search", "x", "--max", "21"], "--max"),
+        (["search", "x", "--since", "ever"], "--since"),
+        (["search", "x", "--engine", "altavista"], "altavista"),
+        (["search", "x", "--engine", "searxng"], "GSEARCH_SEARXNG_URL"),
+        (["search", "x" * 2001], "2,000"),
+        (["search", "x", "--site", "two words"], "two words"),
+        (["fetch", "a.example", "--nope"], "--nope"),
+        (["fetch", "a.example", "--pages", "7-3"], "--pages"),
+        (["fetch", *["a.example"] * 51], "50"),
+        (["login", "--import-from", "chrome"], "--site"),
+        (["launch", "--status", "--kill"], "--kill"),
+    ],
+    ids=range(14),
+)
+def test_bad_arguments_give_json_and_exit_64(tool, arguments, named):
+    outcome = tool(*arguments)
+    assert outcome["status"] == "usage" and named.lower() in outcome["message"].lower()
+
+
+def test_bare_words_are_a_search_and_shared_flags_may_come_first(web, tool):
+    web[GOOGLE] = serps.google()
+    assert urls_of(tool("nodejs", "streams", "-n", "2")) == URLS[:2]
+    assert tool("--json", "--profile", tool.profile, "launch", "--status")["running"] is True
+
+
+def test_r19_output_is_utf8_under_any_locale(web, tool):
+    web["*"] = article_page("مرحبا 🚢 灯塔")
+    assert (
+        "مرحبا 🚢 灯塔"
+        in tool.fetch("https://site.example/灯塔", PYTHONIOENCODING="gbk", LC_ALL="C", PYTHONUTF8="0")["text"]
+    )
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_terminal_gets_no_control_characters_from_a_page(web, tool, flags):
+    web["*"] = Reply("Plain \x1b[2J\x07\x9b31m words", content_type="text/plain; charset=utf-8")
+    ours, theirs = pty.openpty()
+    subprocess.run([COMMAND, "fetch", "https://site.example/a.txt", *flags], env=tool.env, stdout=theirs, check=True)
+    shown = os.read(ours, 9999).decode()
+    os.close(ours), os.close(theirs)
+    assert "words" in shown and shown.startswith("{") == bool(flags)
+    assert not re.search("[\x1b\x07\x9b]", shown)
+
+
+def test_text_shows_the_overview_and_the_results(web, tool):
+    web[GOOGLE] = serps.google(overview=serps.google_overview("<p>In pieces.</p>", [("Docs", URLS[0])]))
+    shown = tool.start("search", QUERY, "--text", "--max-age", "0").communicate()[0].decode()
+    assert shown.startswith(f"AI Overview\n\nIn pieces.\n\n- Docs: {URLS[0]}\n\nResults\n\n1. Stream | Node.js")
+
+
+def test_a_script_works_from_any_folder_under_another_python(web, tool, tmp_path):
+    web[GOOGLE] = serps.google()
+    command = [sys._base_executable, ROOT / "scripts/search.py", QUERY]
+    script = subprocess.Popen(command, cwd=tmp_path, env=tool.env, stdout=subprocess.PIPE)
+    assert urls_of(outcome_of(script)) == URLS
+
+
+def test_make_search_keeps_its_query_as_text(web, tool, tmp_path):
+    web[GOOGLE] = serps.google_no_results()
+    query = f"""-x "a" 'b' $HOME $(shell touch {tmp_path}/made) `touch {tmp_path}/ran`; 流 \\ #%"""
+    made = subprocess.run(["make", "-s", "search", f"Q={query}"], cwd=ROOT, env=tool.env, capture_output=True)
+    assert json.loads(made.stdout)["query"] == web.requests(GOOGLE)[0].query["q"] == query
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_flag_beats_a_variable_which_beats_the_file_which_beats_the_ambient_proxy(tmp_path, monkeypatch):
+    saved = '\ufeffProxy = "file:1"\r\nGSEARCH_ENGINES = ["Brave", "bing"]\r\nmin-delay = "2"\r\n'
+    (tmp_path / "settings.toml").write_bytes(saved.encode())
+    monkeypatch.setattr(os, "environ", {"HTTPS_PROXY": "ambient:1"})
+    settings = load_settings(str(tmp_path))
+    assert (settings.launch.proxy, settings.search.engines, settings.search.min_delay) == (
+        "file:1",
+        ("brave", "bing"),
+        2,
+    )
+    os.environ["GSEARCH_PROXY"] = "variable:1"
+    assert load_settings(str(tmp_path)).launch.proxy == "variable:1"
+    assert load_settings(str(tmp_path), proxy="flag:1").launch.proxy == "flag:1"
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"), [("proxi = 'a'", "proxi"), ("idle = 'soon'", "soon"), ("proxy = a:1", "line 1")]
+)
+def test_a_bad_settings_file_names_the_cause(tmp_path, saved, named):
+    (tmp_path / "settings.toml").write_text(saved)
+    with pytest.raises(Problem, match=named):
+        load_settings(str(tmp_path))
+
+
+def test_every_command_in_the_skill_parses():
+    shown = re.findall(r"python3 DIR/scripts/([\w-]+)\.py([^`\n]*)", SKILL.replace("NAME.py", ""))
+    for script, rest in shown:
+        name, *arguments = shlex.split(rest if script == "run" else script + rest)
+        CLI.commands[name].make_context(name, arguments)
+    assert {script for script, _ in shown} == {path.stem for path in (ROOT / "scripts").glob("[!_]*.py")}
+
+
+def test_the_skill_is_short_and_its_flags_statuses_and_reasons_exist():
+    flags = {flag for command in CLI.commands.values() for parameter in command.params for flag in parameter.opts}
+    assert len(SKILL) < 8000
+    assert set(re.findall(r"--[a-z][a-z-]+", SKILL)) <= flags
+    assert {status: int(code) for code, status in re.findall(r"^\| (\d+) \| `(\w+)`", SKILL, re.M)} == EXIT_CODES
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "chromesearch").rglob("*.py"))
+    words = set(re.findall(r"`([a-z]+(?:_[a-z]+|[A-Z]\w+))`", SKILL))
+    assert [word for word in words if word not in source] == []
+
+
+def test_the_commands_page_is_current():
+    written = subprocess.check_output([sys.executable, ROOT / "tools/command_docs.py", "--print"], text=True)
+    assert (ROOT / "docs/commands.md").read_text("utf-8") == written, "run: make docs"

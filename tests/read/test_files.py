@@ -1,0 +1,84 @@
+import itertools
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.standins import pdfs
+from tests.standins.pages import FACT, article_page
+from tests.standins.tool import verdict
+from tests.standins.web import Reply, redirect
+
+URL = "https://files.example/get"
+PDF = "application/pdf"
+
+
+def test_r13_a_one_time_attachment_that_needs_a_cookie_is_fetched_once(web, tool):
+    headers = {"Content-Disposition": 'attachment; filename="../../re port;$(x)"'}
+    attachment = Reply(pdfs.simple(3), content_type="application/octet-stream", headers=headers)
+    web[URL] = redirect(f"{URL}/file", Set_Cookie="ticket=1")
+    web[f"{URL}/file"] = lambda request: attachment if "ticket=1" in request.cookies else None
+    read = tool.fetch(URL)
+    assert (read["kind"], read["pageCount"], len(read["images"])) == ("pdf", 3, 2)
+    assert pdfs.sentence(3) in read["text"]
+    saved = Path(read["file"])
+    assert re.fullmatch(r"\w+-re_port_x_\.pdf", saved.name) and saved.parent == tool.profile / "files"
+    assert saved.read_bytes() == attachment.body
+    assert len(web.requests(f"{URL}/file")) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "kind", "text"),
+    [
+        (b'{"a": "<b>"}', "application/json", "text", '{"a": "<b>"}'),
+        ("a;ü\r\n".encode("utf-16"), "text/csv", "text", "a;ü\r\n"),
+        ("灯塔".encode("gbk"), "text/plain; charset=gbk", "text", "灯塔"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00", "text/plain", "file", ""),
+        (pdfs.simple(1), "text/html", "pdf", pdfs.sentence(1)),
+        (article_page().encode(), "application/octet-stream", "page", FACT),
+        (article_page().encode(), "", "page", FACT),
+    ],
+    ids=range(7),
+)
+def test_a_file_is_recognised_by_its_bytes(web, tool, body, content_type, kind, text):
+    web[URL] = Reply(body, content_type=content_type)
+    read = tool.fetch(URL)
+    assert read["kind"] == kind and text in read["text"]
+
+
+def test_a_long_pdf_is_read_only_as_far_as_needed_and_reads_on_from_the_saved_file(web, tool):
+    web[URL] = Reply(pdfs.simple(500), content_type=PDF)
+    first = tool.fetch(URL, "--max-chars", "1000")
+    second = tool("fetch", URL, "--offset", first["nextOffset"], "--max-chars", "0")
+    assert first["textLength"] < second["textLength"] / 2
+    assert re.findall(r"text of page (\d+)", first["text"] + second["text"]) == [str(n) for n in range(1, 501)]
+    assert len(web.requests(URL)) == 1
+    assert re.findall(r"text of page (\d+)", tool.fetch(URL, "--pages", "3-5")["text"]) == ["3", "4", "5"]
+
+
+def test_a_cached_answer_whose_file_is_gone_is_a_miss(web, tool):
+    web[URL] = Reply(pdfs.simple(1), content_type=PDF)
+    Path(tool.fetch(URL)["images"][0]).unlink()
+    assert tool("fetch", URL)["cached"] is False
+
+
+def test_a_scan_points_to_its_images(web, tool):
+    web[URL] = Reply(pdfs.scan(), content_type=PDF)
+    read = tool.fetch(URL)
+    assert (read["text"], len(read["images"])) == ("", 2) and "scan" in read["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (Reply(pdfs.encrypted(), content_type=PDF), "encrypted_pdf"),
+        (Reply(b"%PDF-1.7 and no more", content_type=PDF), "damaged_pdf"),
+        (Reply(iter([b"x"]), content_type=PDF, headers={"Content-Length": 10**10}), "too_large"),
+        (Reply(itertools.repeat(b"\xff" * (1 << 20), 120), content_type=PDF), "too_large"),
+        (Reply(iter([b"a,b"]), content_type="text/csv", headers={"Content-Length": 999}), "network"),
+    ],
+    ids=["locked", "damaged", "promises too much", "sends too much", "cut off"],
+)
+def test_a_bad_file_gets_a_clear_error(web, tool, reply, reason):
+    web[URL] = reply
+    assert verdict(tool.fetch(URL, "--timeout", "60000")) == ("failed", reason)
