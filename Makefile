@@ -34,8 +34,8 @@ lint: $(DEV_SETUP) ## Run ruff, and mypy for Linux, macOS and Windows
 docs: $(SETUP) ## Write docs/commands.md from --help
 	$(BIN)/python tools/command_docs.py
 
-bench: $(DEV_SETUP) system-packages ## Time every feature through each interface (needs npm)
-	$(BIN)/python -m tests.benchmarks.interfaces
+bench: $(DEV_SETUP) system-packages ## Time every feature through each interface (needs npm; CORPUS=folder adds saved pages)
+	$(BIN)/python -m tests.benchmarks.interfaces $(CORPUS)
 
 soak: $(DEV_SETUP) system-packages ## Make 2,000 calls while killing our own Chrome, driver and keeper
 	$(BIN)/python -m tests.benchmarks.soak

@@ -69,6 +69,7 @@ class Reading(Options):
     selector: str | None = option(None, "Read only what matches this CSS selector.")
     html: bool = option(False, "Also return the start of the rendered HTML, and save all of it.")
     screenshot: bool = option(False, "Also save a screenshot.")
+    patient: bool = option(False, "Wait for all of the page's scripts and requests, trackers too.")
     pages: str | None = option(None, "The pages of a PDF to read, such as 3-7, 5 or 9-.", pattern=r"\d+ *([-–] *\d*)?")
 
     def __post_init__(self) -> None:

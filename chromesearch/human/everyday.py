@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -52,6 +53,7 @@ def _from_copy(name: str, folder: str, site: str) -> list[Cookie]:
     chosen = next(in_folder, None) if folder else None
     if folder and chosen is None:
         raise FileNotFoundError(folder)
+    os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", "disabled:")  # over SSH there is no keyring to ask
     browser = BROWSERS[name](cookie_file=chosen and str(chosen))
     original = Path(browser.cookie_file)
     with tempfile.TemporaryDirectory() as scratch:

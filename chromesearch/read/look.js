@@ -2,7 +2,7 @@
 ({ requested, stalledStyles, selectors, scriptMarks, wanted, littleText }) => {
   const NOT_TEXT = new Set(["script", "style", "noscript", "template", "svg", "select", "head"]);
   const FURNITURE =
-    "nav, header, footer, aside, dialog, a[href], button, [role=navigation], [role=banner], [role=contentinfo]," +
+    "nav, header, footer, aside, dialog, button, [role=navigation], [role=banner], [role=contentinfo]," +
     "[role=dialog], [role=alertdialog], [id*=cookie i], [class*=cookie-banner i], [class*=consent i]:not(body)";
   const MAIN = "main, [role=main]";
   const BUSY = /(^|[\s_-])(spinner|skeleton|loader|preloader|loading|shimmer)($|[\s_-])/i;
@@ -15,7 +15,11 @@
   }
   timings.push(...observer.takeRecords());
   const finished = new Map();
-  for (const { name } of timings) {
+  // A blank frame's requests are made in this page's name.
+  const framed = [...document.querySelectorAll("iframe:not([src^=http])")]
+    .filter((frame) => frame.contentDocument)
+    .flatMap((frame) => frame.contentWindow.performance.getEntriesByType("resource"));
+  for (const { name } of [...timings, ...framed]) {
     const url = name.split("#")[0];
     finished.set(url, (finished.get(url) ?? 0) + 1);
   }
@@ -55,7 +59,7 @@
     }
     if (node.nodeType !== Node.ELEMENT_NODE || NOT_TEXT.has(node.localName)) continue;
     const style = getComputedStyle(node);
-    inFurniture ||= node.matches(FURNITURE);
+    inFurniture ||= node.matches(FURNITURE) || (!inMain && node.localName === "a");
     if (style.display === "none" || style.visibility === "hidden") {
       if (!inFurniture) for (const p of node.querySelectorAll("p")) seen.hidden += p.textContent.length;
       continue;
@@ -84,6 +88,16 @@
     !last?.closest(`${MAIN}, article`) &&
     (seen.main > littleText || footers.some((footer) => !footer.closest(`${MAIN}, article, section, blockquote, li`)));
 
+  // An empty, named element among the paragraphs is where a script will put text.
+  const NOT_FOR_TEXT = /(^|[\W_])ads?($|[\W_\d])|advert|gpt|dfp|banner|slot|player|video|share|social|widget|anchor|more-|modal/i;
+  const awaitsText = [...document.querySelectorAll(":is(p, div, span, td, section, ul)[id]:empty")].some(
+    (one) =>
+      !NOT_FOR_TEXT.test(`${one.id} ${one.className}`) &&
+      !one.closest(FURNITURE) &&
+      (one.localName === "span" ? one.matches(":is(p, td, li) > *") : one.matches("p, td, p ~ *")) &&
+      one.checkVisibility(),
+  );
+
   const shows = (selector) => [...document.querySelectorAll(selector)].some((one) => one.checkVisibility());
   const little = seen.all <= littleText;
   const scripts = [...document.scripts].filter((script) => !script.type.includes("json"));
@@ -101,9 +115,10 @@
     received: !navigation || navigation.responseEnd > 0,
     status: navigation?.responseStatus ?? 0,
     unfinished,
-    usualSeconds: (durations[durations.length >> 1] ?? 0) / 1000,
+    usualSeconds: (durations[durations.length >> 3] ?? 0) / 1000,
     firstByteSeconds: navigation ? (navigation.responseStart - navigation.requestStart) / 1000 : 0,
     pastContent,
+    awaitsText,
     hasWanted,
     scripted: scripts.length > 0 || document.querySelector("[onload]") !== null,
     refreshSeconds: refresh ? Number(refresh[1]) : null,

@@ -30,10 +30,11 @@ class Look:
     has_wanted: bool
     busy: bool
     loading_frame: bool
-    past_content: bool
+    past_content: bool  # a parser that is held up has left the content behind it
+    awaits_text: bool  # the content has a gap for a script to fill
     scripted: bool
     refresh_seconds: float | None
-    usual_seconds: float  # the median of the finished requests
+    usual_seconds: float  # what the quicker of the finished requests took
     first_byte_seconds: float
     asks_password: bool
     asks_name: bool

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -42,7 +43,7 @@ async def read_page(tab: Tab, url: str, reading: Reading, deadline: Deadline, fi
     """None if the tab holds a file instead."""
     waiting = deadline.earlier(_SNAPSHOT_SECONDS)
     while True:
-        ready = await _past_passing_walls(tab, waiting, reading.selector)
+        ready = await _past_passing_walls(tab, waiting, reading)
         if tab.traffic.holds_file:
             return None
         if ready and ready.look.text.startswith("%PDF-") and not tab.traffic.expects_file:
@@ -65,17 +66,18 @@ async def save_screenshot(tab: Tab, files: SavedFiles, deadline: Deadline) -> st
     return None
 
 
-async def _past_passing_walls(tab: Tab, deadline: Deadline, wanted: str | None) -> Ready | None:
-    ready = await until_ready(tab, deadline, wanted=wanted)
+async def _past_passing_walls(tab: Tab, deadline: Deadline, reading: Reading) -> Ready | None:
+    settled = partial(until_ready, tab, deadline, wanted=reading.selector, patient=reading.patient)
+    ready = await settled()
     if ready and (wall := ready.look.wall) and wall.passable:
         await tab.obey(replace(tab.traffic.rules, text_only=False))
         if tab.traffic.dropping:  # a challenge gets everything that it asks for
             await tab.open(ready.look.url.partition("#")[0])
-            ready = await until_ready(tab, deadline, wanted=wanted)
+            ready = await settled()
     clearing = deadline.within(_CLEARING_SECONDS)
     while ready and (wall := ready.look.wall) and wall.may_clear and clearing.left:
         await tab.change(min(0.2, clearing.left))
-        ready = await until_ready(tab, deadline, wanted=wanted)
+        ready = await settled()
     return ready
 
 
@@ -124,7 +126,8 @@ async def _read(tab: Tab, url: str, ready: Ready, reading: Reading, deadline: De
             raise TimeoutError
         raise failed("no_text", "The page shows no text. Try --screenshot or --html.", **facts)
     if ready.unfinished:
-        document.notes.append("Read before a slow part of the page had arrived, so the text may be incomplete.")
+        advice = "" if reading.patient else " If something is missing, pass --patient."
+        document.notes.append(f"Read before the page's slower scripts or styles had arrived.{advice}")
     return document
 
 

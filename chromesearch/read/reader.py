@@ -58,7 +58,7 @@ class Reader:
 
     async def _read(self, url: str, reading: Reading, call: Call) -> Document:
         access = Access.pick(call.values)
-        key = self._cache.key("fetch", url, reading.selector, reading.page_range, access.allow_private)
+        key = self._cache.key("fetch", url, reading.selector, reading.page_range, reading.patient, access.allow_private)
         document = None if access.ephemeral else self._cached(key, reading, access)
         if document is None:
             document = await self._load(url, reading, access, call)
@@ -95,7 +95,7 @@ class Reader:
         guard = self._tabs.guard(access.allow_private)
         if refusal := await guard.refusal(url):
             raise refusal
-        rules = Rules(guard, text_only=not reading.screenshot)
+        rules = Rules(guard, text_only=not (reading.screenshot or reading.patient))
         async with self._tabs.tab(rules, ephemeral=access.ephemeral, cookies=call.cookies) as tab:
             # Time spent waiting for Chrome or for a free tab is not the page's.
             deadline = call.deadline.earlier(0.1).within(access.timeout / 1000)

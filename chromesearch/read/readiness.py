@@ -1,7 +1,7 @@
 """Waiting until a page's content is there, and no longer.
 
-A page that already shows plenty of text waits only for requests that are on time. A thin one may be a shell,
-so it waits for its requests, its spinner and its redirect.
+A page that already shows plenty of text gives what is still loading a short time, and longer only if it shows a
+gap or a spinner. A thin page may be a shell, so it waits for its requests, its spinner and its redirect.
 """
 
 from __future__ import annotations
@@ -11,22 +11,22 @@ import time
 from typing import NamedTuple
 
 from chromesearch.browser.tab import PageChanged, Tab
-from chromesearch.browser.traffic import Request
 from chromesearch.deadline import Deadline
 from chromesearch.read.look import Look, look_at
 
 _PLENTY_CHARS = 600
 _BARE_CHARS = 10
 _POLL_SECONDS = 0.03
-# A request is a straggler past this, or past a multiple of what this page's others took on a slow line.
+# What is still loading this long after the document is a straggler. On a slow line it is a few round trips instead.
 _LEAST_PATIENCE = 0.5
 _MOST_PATIENCE = 5.0
-_TIMES_USUAL = 3
-_SPINNER_BESIDE_CONTENT_SECONDS = 3.0
+_ROUND_TRIPS = 4
+_GAP_SECONDS = 0.8  # more, for a script that has a gap to fill
+_SPINNER_SECONDS = 2.5  # more, for data that the page shows it is waiting for
 _THIN_REQUEST_SECONDS = 8.0
 _THIN_QUIET_SECONDS = 0.3  # a script's next step often follows its last after a short timer
 _SHELL_SECONDS = 5.0  # with no request to explain a spinner or an empty page
-_REVEAL_SECONDS = 2.5
+_REVEAL_SECONDS = 2.0
 _REFRESH_SECONDS = 5.0
 _WAIT_WORDS = re.compile(
     r"^\W*((now |still )?loading|redirecting|please wait|one moment|just a moment|you are being redirected|cargando"
@@ -46,22 +46,25 @@ class Ready(NamedTuple):
 
 
 async def until_ready(
-    tab: Tab, deadline: Deadline, frame: str | None = None, wanted: str | None = None
+    tab: Tab, deadline: Deadline, frame: str | None = None, wanted: str | None = None, patient: bool = False
 ) -> Ready | None:
-    """None if a file or an error page came instead. At `deadline`, the page as it then is."""
-    watch = _Watch(tab.documents)
+    """None if a file or an error page came instead. At `deadline`, the page as it then is.
+
+    `wanted` is a selector to wait for. If `patient`, nothing is a straggler.
+    """
+    watch = None
     while True:
         await tab.arrival()
         if tab.traffic.holds_file or tab.shows_error_page:
             return None
-        if watch.document != tab.documents:
-            watch = _Watch(tab.documents)
+        if watch is None or watch.document != tab.documents:
+            watch = _Watch(tab.documents, time.monotonic() if frame else tab.arrived_at, patient)
         # Looking costs the page time, and nothing can be late yet.
-        early = min(deadline.left, tab.arrived_at + _LEAST_PATIENCE - time.monotonic())
+        early = min(deadline.left, tab.arrived_at + _LEAST_PATIENCE / 2 - time.monotonic())
         if not tab.parsed and early > 0:
             await tab.change(early)
             continue
-        parsed = tab.parsed if frame is None else None
+        parsed = tab.parsed
         try:
             look = await look_at(tab, frame, wanted, watch.stalled_styles)
         except PageChanged:
@@ -70,34 +73,42 @@ async def until_ready(
             continue
         if tab.traffic.navigating:
             continue
-        parsed = look.state == "complete" or (look.state != "loading" if parsed is None else parsed)
+        parsed = look.state == "complete" or (look.state != "loading" if frame else parsed)
         if watch.is_done(look, parsed):
             return Ready(look, not parsed or any(request.kind == "Stylesheet" for request in look.in_flight))
         if not deadline.left:
             return Ready(look, unfinished=True)
-        await tab.change(min(deadline.left, _POLL_SECONDS * (1 + watch.age)))
+        await tab.change(min(deadline.left, watch.next_look))
 
 
 class _Watch:
     """The history of one document."""
 
-    def __init__(self, document: int) -> None:
+    def __init__(self, document: int, arrived: float, patient: bool) -> None:
         self.document = document
         self.stalled_styles: list[str] = []
-        self._started = self._changed = self._active = time.monotonic()
-        self._plenty_since: float | None = None
+        self._arrived = arrived
+        self._patient = patient
+        self._patience = _LEAST_PATIENCE
+        self._changed = self._active = time.monotonic()
         self._amount = -1
 
     @property
-    def age(self) -> float:
-        return time.monotonic() - self._started
+    def _age(self) -> float:
+        return time.monotonic() - self._arrived
+
+    @property
+    def next_look(self) -> float:
+        pause, patience_left = _POLL_SECONDS * (1 + self._age), self._patience - self._age
+        return min(pause, patience_left) if patience_left > 0 else pause
 
     def is_done(self, look: Look, parsed: bool) -> bool:
         now = time.monotonic()
-        usual = max(look.usual_seconds, look.first_byte_seconds)
-        patience = min(max(_LEAST_PATIENCE, _TIMES_USUAL * usual), _MOST_PATIENCE)
-        late = [request for request in look.in_flight if now - request.started > patience]
-        self.stalled_styles = [] if parsed else [request.url for request in late if request.kind == "Stylesheet"]
+        round_trip = max(look.usual_seconds, look.first_byte_seconds)
+        self._patience = min(max(_LEAST_PATIENCE, _ROUND_TRIPS * round_trip), _MOST_PATIENCE)
+        # A slow sheet is still waited for; it only stops holding up the parser meanwhile.
+        held_up = not parsed and not self._patient and self._age > self._patience / 2
+        self.stalled_styles = [one.url for one in look.in_flight if held_up and one.kind == "Stylesheet"]
         if look.content != self._amount:
             self._amount, self._changed = look.content, now
         if look.in_flight:
@@ -107,46 +118,48 @@ class _Watch:
             return False
         if look.wall:
             return parsed
-        if not look.has_wanted and look.scripted and self.age < _SHELL_SECONDS:
+        if not look.has_wanted and look.scripted and self._age < _SHELL_SECONDS:
             return False
+        if self._patient:
+            return look.state == "complete" and now - self._active > 2 * _THIN_QUIET_SECONDS and self._is_filled(look)
         if _amount(look) >= _PLENTY_CHARS:
-            self._plenty_since = self._plenty_since or now
-            return self._full_page_is_done(look, parsed, late, now - self._plenty_since, patience)
+            return self._full_page_is_done(look, parsed)
         return parsed and self._thin_page_is_done(look, now)
 
-    def _full_page_is_done(self, look: Look, parsed: bool, late: list[Request], waited: float, patience: float) -> bool:
-        if look.refresh_seconds == 0 and waited < patience:
-            return False
-        fetching = any(request.kind in ("XHR", "Fetch") for request in look.in_flight)
-        if fetching and (look.busy or _says_wait(look)):
-            return waited > _SPINNER_BESIDE_CONTENT_SECONDS
-        if waited > 2 * patience:
-            return True  # it polls, or never stops loading
-        on_time = [request for request in look.in_flight if request not in late and request.kind != "Document"]
-        if on_time or look.loading_frame:
-            return False
-        # Deferred scripts that have come must get their turn; only a late script is not waited for.
-        return parsed or any(request.kind == "Script" for request in late)
+    def _is_filled(self, look: Look) -> bool:
+        return not (look.busy or _amount(look) < _PLENTY_CHARS) or self._age > _SHELL_SECONDS
+
+    def _full_page_is_done(self, look: Look, parsed: bool) -> bool:
+        kinds = {request.kind for request in look.in_flight} - {"Document"}
+        fetching = bool(kinds & {"XHR", "Fetch"})
+        patience = self._patience
+        if fetching and (look.awaits_text or look.busy or _says_wait(look)):
+            patience += _SPINNER_SECONDS
+        elif look.awaits_text and "Script" in kinds:
+            patience += _GAP_SECONDS
+        if self._age >= patience:
+            return True
+        return parsed and not (kinds or look.loading_frame or look.refresh_seconds == 0)
 
     def _thin_page_is_done(self, look: Look, now: float) -> bool:
-        if look.refresh_seconds is not None and self.age < look.refresh_seconds + 1 <= _REFRESH_SECONDS + 1:
+        if look.refresh_seconds is not None and self._age < look.refresh_seconds + 1 <= _REFRESH_SECONDS + 1:
             return False
-        if look.status >= 400 and look.content >= _BARE_CHARS and not look.scripted:
-            return True
-        is_shell = look.busy or _says_wait(look) or _amount(look) < _BARE_CHARS
+        is_waiting = look.busy or _says_wait(look) or _amount(look) < _BARE_CHARS
+        is_shell = is_waiting and look.content < _PLENTY_CHARS
         if look.in_flight or look.loading_frame:
             # A shell waits for any request. A short page that says something gives up on one that hangs.
-            if is_shell:
-                return False if look.content < _PLENTY_CHARS else self.age > _THIN_REQUEST_SECONDS
-            return now - self._changed > _REVEAL_SECONDS or self.age > _THIN_REQUEST_SECONDS
+            if is_waiting:
+                return not is_shell and self._age > _THIN_REQUEST_SECONDS
+            return now - self._changed > _REVEAL_SECONDS or self._age > _THIN_REQUEST_SECONDS
         if not look.scripted:
             return True
         quiet = now - max(self._changed, self._active)
-        if is_shell and look.content < _PLENTY_CHARS:
-            return quiet > _SHELL_SECONDS or self.age > _THIN_REQUEST_SECONDS
-        if is_shell or look.hidden > max(_PLENTY_CHARS, 2 * look.content):
-            return quiet > _REVEAL_SECONDS or self.age > _SHELL_SECONDS
-        return quiet > _THIN_QUIET_SECONDS or self.age > _REVEAL_SECONDS
+        if is_shell and _amount(look) < _PLENTY_CHARS / 4:
+            return quiet > _SHELL_SECONDS or self._age > _THIN_REQUEST_SECONDS
+        if self._age > _REVEAL_SECONDS:
+            return now - self._active > _THIN_QUIET_SECONDS  # a clock may change its text for ever
+        may_reveal = is_waiting or look.hidden > max(_PLENTY_CHARS, 2 * look.content)
+        return quiet > _THIN_QUIET_SECONDS and not may_reveal
 
 
 def _amount(look: Look) -> int:

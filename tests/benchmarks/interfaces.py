@@ -1,0 +1,167 @@
+"""Times each feature through each interface, start to exit, against loopback stand-ins.
+
+    python -m tests.benchmarks.interfaces [CORPUS]
+
+With a corpus, the Google page is its largest saved one with an AI Overview.
+"""
+
+import asyncio
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from mcp import Client, StdioServerParameters
+
+from tests.standins import npm, pdfs, serps
+from tests.standins.engines import BRAVE, DUCKDUCKGO, GOOGLE, QUERY
+from tests.standins.pages import PROSE, article_page, page
+from tests.standins.tool import COMMAND, ROOT, Tool, survivors, wait_until
+from tests.standins.web import Reply, Web
+
+RUNS = 5
+PAUSE_SECONDS = 0.3  # an agent thinks between calls
+ENGINE_DELAY = 1.0
+SITE = "https://site.example"
+FRESH = ("--max-age", "0")
+REACT = {"react": "19", "react-dom": "19", "@mui/material": "7", "@emotion/react": "11", "@emotion/styled": "11"}
+
+
+def react_bundle():
+    modules = npm.installed("bench", REACT | {"esbuild": "0.25"})
+    command = [modules / ".bin/esbuild", "--bundle", "--minify", "--loader=jsx", "--jsx=automatic", "--log-level=error"]
+    return subprocess.check_output(command, cwd=modules.parent, input=Path(__file__).with_name("app.jsx").read_bytes())
+
+
+def google_page(corpus):
+    if corpus is None:
+        overview = serps.google_overview(PROSE, [("Docs", "https://nodejs.example/")])
+        return QUERY, serps.google(overview=overview + "<div><span></span></div>" * 5000 + f"<!--{'x' * 10**6}-->")
+    rows = map(json.loads, (corpus / "serp/manifest.jsonl").read_text().splitlines())
+    pages = [
+        (row["query"], gzip.decompress((corpus / "serp" / row["file"]).read_bytes()))
+        for row in rows
+        if (row.get("ai_overview") or {}).get("references")
+    ]
+    return max(pages, key=lambda pair: len(pair[1]))
+
+
+def serve(web, corpus):
+    query, results = google_page(corpus)
+    goods = [{"name": f"Rope {n}", "about": f"Rope {n} is laid from three strands of hemp. " * 4} for n in range(200)]
+    web["*"] = article_page()
+    web[f"{SITE}/large"] = article_page(more=f"<h2>More</h2>{PROSE}" * 200)
+    web[f"{SITE}/larger"] = article_page(more=f"<h2>More</h2>{PROSE}" * 2000)
+    web[f"{SITE}/book"] = Reply(pdfs.two_column(500), content_type="application/pdf")
+    web[f"{SITE}/zip"] = Reply(b"\x00\xff" * 5_000_000, content_type="application/zip")
+    web[f"{SITE}/app"] = page('<div id="root"></div><script defer src="/app.js"></script>')
+    web[f"{SITE}/app.js"] = Reply(react_bundle(), content_type="text/javascript")
+    web[f"{SITE}/goods"] = Reply(json.dumps(goods), content_type="application/json")
+    saved = Reply(results, headers={"Content-Security-Policy": "script-src 'none'"})
+    web[GOOGLE] = lambda request: {query: saved, "slow": Reply(serps.google(), delay=ENGINE_DELAY)}.get(
+        request.query["q"], serps.google()
+    )
+    web[BRAVE], web[DUCKDUCKGO] = (Reply(html, delay=ENGINE_DELAY) for html in (serps.brave(), serps.duckduckgo()))
+    return query
+
+
+def milliseconds(action, before=lambda: time.sleep(PAUSE_SECONDS)):
+    times = []
+    for _ in range(RUNS):
+        before()
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return f"{median(times) * 1000:,.0f}"
+
+
+def succeeded(stdout):
+    assert json.loads(stdout.splitlines()[-1])["status"] == "ok", stdout[:500]
+
+
+def process(tool, *command):
+    return lambda: succeeded(subprocess.run(command, env=tool.env, cwd=tool.cwd, capture_output=True).stdout)
+
+
+def flags_of(values):
+    for name, value in values.items():
+        yield from (f"--{name.replace('_', '-')}", *([] if value is True else [str(value)]))
+
+
+def warm_table(tool, query):
+    fresh = {"max_age": 0}
+    cases = {
+        "Small page": ("fetch", f"{SITE}/", fresh),
+        "Cached page": ("fetch", f"{SITE}/", {}),
+        "Page of 300,000 characters": ("fetch", f"{SITE}/large", fresh),
+        "The same, `--offset`": ("fetch", f"{SITE}/large", {"offset": 8000}),
+        "The same, cached, `--focus`": ("fetch", f"{SITE}/large", {"focus": "ferry passengers"}),
+        "Page of 3,000,000 characters": ("fetch", f"{SITE}/larger", fresh),
+        "React and MUI app, 200 cards": ("fetch", f"{SITE}/app", fresh),
+        "Small page, `--screenshot`": ("fetch", f"{SITE}/", fresh | {"screenshot": True}),
+        "500-page PDF, first 8,000 characters": ("fetch", f"{SITE}/book", fresh),
+        "10 MB file": ("fetch", f"{SITE}/zip", fresh),
+        "Full-size Google page with an overview": ("search", query, fresh | {"engine": "google"}),
+        "Small search, `--fetch-top 3`": ("search", "streams", fresh | {"fetch_top": 3}),
+        "One engine that takes 1 s": ("search", "slow", fresh | {"engine": "brave"}),
+        "Three such engines, merged": ("search", "slow", fresh | {"engine": "google,brave,duckduckgo"}),
+        "`inspect`": ("inspect", f"{SITE}/", {}),
+    }
+    print("| Warm, ms | Command | Script | MCP |\n|---|--:|--:|--:|")
+    with asyncio.Runner() as loop:
+        ready, over = loop.get_loop().create_future(), asyncio.Event()
+
+        async def hold_session():
+            async with Client(StdioServerParameters(command=COMMAND, args=["mcp"], env=tool.env)) as client:
+                ready.set_result(client)
+                await over.wait()
+
+        session = loop.get_loop().create_task(hold_session())
+        client = loop.get_loop().run_until_complete(ready)
+        for name, (verb, subject, values) in cases.items():
+            arguments = {"query" if verb == "search" else "url": subject} | values
+            actions = (
+                process(tool, COMMAND, verb, subject, *flags_of(values)),
+                process(tool, sys._base_executable, ROOT / "scripts/run.py", verb, subject, *flags_of(values)),
+                lambda verb=verb, given=arguments: succeeded(loop.run(client.call_tool(verb, given)).content[0].text),
+            )
+            print(f"| {name} | {' | '.join(map(milliseconds, actions))} |", flush=True)
+        over.set()
+        loop.get_loop().run_until_complete(session)
+
+
+def other_table(tool, folder):
+    print("\n| Other | Figure |\n|---|--:|")
+    small = (COMMAND, "fetch", f"{SITE}/", *FRESH)
+    print(f"| Cold: no keeper, small page | {milliseconds(process(tool, *small), lambda: tool('launch', '--kill'))} ms |")
+    tool("launch", "--kill")
+    tool.cwd = folder / "workspace"
+    tool.cwd.mkdir()
+    mounts = ("--dev-bind", "/", "/", "--ro-bind", tool.profile, tool.profile, "--unshare-pid", "--proc", "/proc")
+    print(f"| Cold in a sandbox: Chrome starts and stops | {milliseconds(process(tool, 'bwrap', *mounts, *small))} ms |")
+    tool.env["GSEARCH_IDLE"] = "8"
+    urls = [f"https://site{n}.example/" for n in range(50)]
+    (folder / "list.txt").write_text("\n".join(urls))
+    print(f"| 50 small pages in one `fetch` | {milliseconds(process(tool, COMMAND, 'fetch', *urls, *FRESH))} ms |")
+    print(f"| The same in a `batch` | {milliseconds(process(tool, COMMAND, 'batch', folder / 'list.txt', *FRESH))} ms |")
+    time.sleep(4)
+    running = survivors(tool.processes())
+    print(f"| Idle keeper and Chrome after those, PSS | {sum(one.memory_full_info().pss for one in running) >> 20} MB |")
+    wait_until(lambda: not survivors(running))
+    print(f"| Processes after idle exit | {len(survivors(running))} |")
+
+
+def main(corpus=None):
+    with Web() as web, tempfile.TemporaryDirectory() as folder, Tool(web, Path(folder, "profile")) as tool:
+        query = serve(web, corpus and Path(corpus))
+        tool("launch")
+        warm_table(tool, query)
+        other_table(tool, Path(folder))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
