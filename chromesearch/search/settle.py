@@ -13,6 +13,7 @@ from chromesearch.read.look import look_at
 from chromesearch.search.records import Engine, PageKind, ResultsPage
 
 _POLL_SECONDS = 0.1
+_LEAST_PAUSE_SECONDS = 0.01
 _PARSER_SECONDS = 3.0  # a slow script at the foot of the page must not hold up the results above it
 _MOVING_ON_SECONDS = 3.0  # for a gate, or a consent form that was answered
 _RENDERING_SECONDS = 6.0
@@ -25,15 +26,17 @@ _CLICK = "(selector) => document.querySelector(selector)?.click()"
 class Seen(NamedTuple):
     page: ResultsPage
     html: str
+    at: float = 0
     overview_unfinished: bool = False
 
 
 async def see(tab: Tab, engine: Engine, earlier: Seen | None = None) -> Seen:
     """Raises `PageChanged`."""
-    html = await tab.run(script(__package__, "snapshot.js"))
-    if earlier and earlier.html == html:
-        return earlier
-    return Seen(await asyncio.to_thread(engine.parse, html, tab.url), html)
+    at = time.monotonic()
+    html = await tab.run(script(__package__, "snapshot.js"), earlier is not None)
+    if earlier and html is None:
+        return earlier._replace(at=at)
+    return Seen(await asyncio.to_thread(engine.parse, html, tab.url), html, at)
 
 
 async def settled(tab: Tab, engine: Engine, deadline: Deadline, wants_overview: bool) -> Seen:
@@ -95,7 +98,7 @@ async def _with_overview(tab: Tab, engine: Engine, seen: Seen, deadline: Deadlin
     while seen.page.overview or seen.page.overview_pending:
         if not deadline.left:
             return seen._replace(overview_unfinished=True)
-        await _while_unchanged(tab, documents, _POLL_SECONDS)
+        await _while_unchanged(tab, documents, max(_LEAST_PAUSE_SECONDS, seen.at + _POLL_SECONDS - time.monotonic()))
         earlier, seen = seen, await see(tab, engine, seen)
         if (overview := seen.page.overview) != earlier.page.overview:
             changed, grew = time.monotonic(), True

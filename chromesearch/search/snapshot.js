@@ -1,6 +1,14 @@
 // Serialises a results page for the engine parsers, adding what only the browser knows:
 // data-hidden on what a person cannot see, data-inline on a div that flows with its text.
-() => {
+// With `ifChanged`, a page that is as it was at the last snapshot gives null.
+(ifChanged) => {
+  if (ifChanged && globalThis.unchanged) return null;
+  globalThis.unchanged = true;
+  new MutationObserver((_, observer) => {
+    globalThis.unchanged = false;
+    observer.disconnect();
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+
   const SKIPPED = new Set(["script", "style", "svg", "link", "meta", "noscript", "template", "img", "canvas", "video"]);
   const VOID = new Set(["area", "base", "br", "col", "embed", "hr", "input", "source", "track", "wbr"]);
   const KEPT = new Set([
@@ -8,8 +16,9 @@
     "src", "title", "type", "value",
   ]);
   const LONGEST_DATA_VALUE = 40; // longer ones are tokens and JSON; the name alone is the mark
-  const ESCAPES = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
-  const escape = (text) => text.replace(/[&<"]/g, (character) => ESCAPES[character]);
+  // Single quotes, since a double one is escaped again at each hop through the driver.
+  const ESCAPES = { "&": "&amp;", "<": "&lt;", "'": "&#39;" };
+  const escape = (text) => text.replace(/[&<']/g, (character) => ESCAPES[character]);
 
   const attributes = (element) => {
     let written = "";
@@ -18,7 +27,7 @@
       if (!isData && !KEPT.has(name)) continue;
       const value = element.getAttribute(name);
       const dropped = isData ? value.length > LONGEST_DATA_VALUE : value.startsWith("data:") && name === "src";
-      written += dropped ? ` ${name}=""` : ` ${name}="${escape(value)}"`;
+      written += dropped ? ` ${name}=''` : ` ${name}='${escape(value)}'`;
     }
     return written;
   };

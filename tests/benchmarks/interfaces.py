@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.interfaces [CORPUS]
 
-With a corpus, the Google page is its largest saved one with an AI Overview.
+With a corpus, the Google pages are its middling and its largest saved one with an AI Overview.
 """
 
 import asyncio
@@ -37,21 +37,23 @@ def react_bundle():
     return subprocess.check_output(command, cwd=modules.parent, input=Path(__file__).with_name("app.jsx").read_bytes())
 
 
-def google_page(corpus):
+def google_pages(corpus):
     if corpus is None:
         overview = serps.google_overview(PROSE, [("Docs", "https://nodejs.example/")])
-        return QUERY, serps.google(overview=overview + "<div><span></span></div>" * 5000 + f"<!--{'x' * 10**6}-->")
+        padding = "<div><span></span></div>" * 3000 + f"<!--{'x' * 10**6}-->"
+        return {f"{QUERY} {size}": serps.google(overview=overview + padding * size) for size in (1, 3)}
     rows = map(json.loads, (corpus / "serp/manifest.jsonl").read_text().splitlines())
     pages = [
         (row["query"], gzip.decompress((corpus / "serp" / row["file"]).read_bytes()))
         for row in rows
         if (row.get("ai_overview") or {}).get("references")
     ]
-    return max(pages, key=lambda pair: len(pair[1]))
+    pages.sort(key=lambda pair: len(pair[1]))
+    return dict([pages[len(pages) // 2], pages[-1]])
 
 
 def serve(web, corpus):
-    query, results = google_page(corpus)
+    saved = google_pages(corpus)
     goods = [{"name": f"Rope {n}", "about": f"Rope {n} is laid from three strands of hemp. " * 4} for n in range(200)]
     web["*"] = article_page()
     web[f"{SITE}/large"] = article_page(more=f"<h2>More</h2>{PROSE}" * 200)
@@ -61,12 +63,13 @@ def serve(web, corpus):
     web[f"{SITE}/app"] = page('<div id="root"></div><script defer src="/app.js"></script>')
     web[f"{SITE}/app.js"] = Reply(react_bundle(), content_type="text/javascript")
     web[f"{SITE}/goods"] = Reply(json.dumps(goods), content_type="application/json")
-    saved = Reply(results, headers={"Content-Security-Policy": "script-src 'none'"})
-    web[GOOGLE] = lambda request: {query: saved, "slow": Reply(serps.google(), delay=ENGINE_DELAY)}.get(
-        request.query["q"], serps.google()
-    )
+    replies = {
+        query: Reply(html, headers={"Content-Security-Policy": "script-src 'none'"}) for query, html in saved.items()
+    }
+    replies["slow"] = Reply(serps.google(), delay=ENGINE_DELAY)
+    web[GOOGLE] = lambda request: replies.get(request.query["q"], serps.google())
     web[BRAVE], web[DUCKDUCKGO] = (Reply(html, delay=ENGINE_DELAY) for html in (serps.brave(), serps.duckduckgo()))
-    return query
+    return saved
 
 
 def milliseconds(action, before=lambda: time.sleep(PAUSE_SECONDS)):
@@ -92,7 +95,7 @@ def flags_of(values):
         yield from (f"--{name.replace('_', '-')}", *([] if value is True else [str(value)]))
 
 
-def warm_table(tool, query):
+def warm_table(tool, saved):
     fresh = {"max_age": 0}
     cases = {
         "Small page": ("fetch", f"{SITE}/", fresh),
@@ -105,7 +108,10 @@ def warm_table(tool, query):
         "Small page, `--screenshot`": ("fetch", f"{SITE}/", fresh | {"screenshot": True}),
         "500-page PDF, first 8,000 characters": ("fetch", f"{SITE}/book", fresh),
         "10 MB file": ("fetch", f"{SITE}/zip", fresh),
-        "Full-size Google page with an overview": ("search", query, fresh | {"engine": "google"}),
+        **{
+            f"Google page of {len(html) / 1e6:.1f} MB with an overview": ("search", query, fresh)
+            for query, html in saved.items()
+        },
         "Small search, `--fetch-top 3`": ("search", "streams", fresh | {"fetch_top": 3}),
         "One engine that takes 1 s": ("search", "slow", fresh | {"engine": "brave"}),
         "Three such engines, merged": ("search", "slow", fresh | {"engine": "google,brave,duckduckgo"}),
@@ -137,29 +143,37 @@ def warm_table(tool, query):
 def other_table(tool, folder):
     print("\n| Other | Figure |\n|---|--:|")
     small = (COMMAND, "fetch", f"{SITE}/", *FRESH)
-    print(f"| Cold: no keeper, small page | {milliseconds(process(tool, *small), lambda: tool('launch', '--kill'))} ms |")
+    print(
+        f"| Cold: no keeper, small page | {milliseconds(process(tool, *small), lambda: tool('launch', '--kill'))} ms |"
+    )
     tool("launch", "--kill")
     tool.cwd = folder / "workspace"
     tool.cwd.mkdir()
     mounts = ("--dev-bind", "/", "/", "--ro-bind", tool.profile, tool.profile, "--unshare-pid", "--proc", "/proc")
-    print(f"| Cold in a sandbox: Chrome starts and stops | {milliseconds(process(tool, 'bwrap', *mounts, *small))} ms |")
+    print(
+        f"| Cold in a sandbox: Chrome starts and stops | {milliseconds(process(tool, 'bwrap', *mounts, *small))} ms |"
+    )
     tool.env["GSEARCH_IDLE"] = "8"
     urls = [f"https://site{n}.example/" for n in range(50)]
     (folder / "list.txt").write_text("\n".join(urls))
     print(f"| 50 small pages in one `fetch` | {milliseconds(process(tool, COMMAND, 'fetch', *urls, *FRESH))} ms |")
-    print(f"| The same in a `batch` | {milliseconds(process(tool, COMMAND, 'batch', folder / 'list.txt', *FRESH))} ms |")
+    print(
+        f"| The same in a `batch` | {milliseconds(process(tool, COMMAND, 'batch', folder / 'list.txt', *FRESH))} ms |"
+    )
     time.sleep(4)
     running = survivors(tool.processes())
-    print(f"| Idle keeper and Chrome after those, PSS | {sum(one.memory_full_info().pss for one in running) >> 20} MB |")
+    print(
+        f"| Idle keeper and Chrome after those, PSS | {sum(one.memory_full_info().pss for one in running) >> 20} MB |"
+    )
     wait_until(lambda: not survivors(running))
     print(f"| Processes after idle exit | {len(survivors(running))} |")
 
 
 def main(corpus=None):
     with Web() as web, tempfile.TemporaryDirectory() as folder, Tool(web, Path(folder, "profile")) as tool:
-        query = serve(web, corpus and Path(corpus))
+        saved = serve(web, corpus and Path(corpus))
         tool("launch")
-        warm_table(tool, query)
+        warm_table(tool, saved)
         other_table(tool, Path(folder))
 
 

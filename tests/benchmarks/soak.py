@@ -1,0 +1,106 @@
+"""Mixed calls from 8 processes, while the keeper, its driver and its Chrome are killed at random.
+
+python -m tests.benchmarks.soak [CALLS]
+"""
+
+import contextlib
+import random
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+import psutil
+
+from tests.standins import pdfs, serps
+from tests.standins.engines import GOOGLE
+from tests.standins.pages import article_page, page
+from tests.standins.tool import Tool, outcome_of, survivors
+from tests.standins.web import Reply, Web
+
+CALLERS = 8
+DEADLINE_MS = 30_000
+KILLING_SHARE = 0.4  # the rest runs undisturbed, so that growth in memory would show
+TRUE_AFTER_A_KILL = {"browser_crashed", "keeper_lost", "browser_start_failed"}
+
+
+def serve(web):
+    def site(request):
+        kind, mark = request.url.split("/")[-2:]
+        if kind == "pdf":
+            return Reply(pdfs.drawn(pdfs.lines(mark)), content_type="application/pdf")
+        if kind == "app":
+            fill = "fetch(location.href.replace('app', 'page')).then(r => r.text()).then(h => app.innerHTML = h)"
+            return page(f'<main id="app"></main><script>{fill}</script>')
+        return Reply(article_page(mark), 404 if kind == "gone" else 200)
+
+    web["*"] = site
+    web[GOOGLE] = lambda request: serps.google([(request.query["q"], "https://a.example/", "Found.")])
+
+
+def call(tool, number):
+    """`ok`, a true failure, or a fault in capitals."""
+    kind, mark = random.Random(number).choice(["page"] * 4 + ["app", "pdf", "gone", "search", "search"]), f"m{number}m"
+    subject = (
+        ("search", mark, "--engine", "google")
+        if kind == "search"
+        else ("fetch", f"https://s{number % 50}.example/{kind}/{mark}")
+    )
+    process = tool.start(*subject, "--deadline", DEADLINE_MS)
+    try:
+        outcome = outcome_of(process, DEADLINE_MS / 1000 + 10)
+    except Exception as cause:
+        process.kill()
+        return f"BROKEN {cause!r:.300}"
+    if outcome.get("reason") in TRUE_AFTER_A_KILL:
+        return outcome["reason"]
+    found = outcome["results"][0]["title"] if "results" in outcome else outcome.get("text", "")
+    is_right = outcome.get("httpStatus") == 404 if kind == "gone" else mark in found
+    return "ok" if is_right else f"WRONG {kind}: {outcome.get('message', found):.200}"
+
+
+def main(calls=2000):
+    calls, results, kills, memory, seen = int(calls), [], Counter(), [], set()
+    over, chance, started = threading.Event(), random.Random(0), time.monotonic()
+
+    def disturb(tool):
+        while not over.wait(chance.uniform(3, 7)):
+            with contextlib.suppress(psutil.Error, KeyError, TypeError):  # nothing is running just now
+                status = tool("launch", "--status")
+                keeper = psutil.Process(status["pid"])
+                seen.update(running := [keeper, *keeper.children(recursive=True)])
+                if len(results) < calls * KILLING_SHARE:
+                    pids = {
+                        "keeper": keeper.pid,
+                        "driver": status["browser"]["driverPid"],
+                        "chrome": status["browser"]["pid"],
+                    }
+                    victim = chance.choice(list(pids))
+                    psutil.Process(pids[victim]).kill()
+                    kills[victim] += 1
+                else:
+                    memory.append([one.memory_full_info().pss >> 20 for one in survivors(running)])
+
+    with Web() as web, tempfile.TemporaryDirectory() as profile, Tool(web, profile) as tool:
+        serve(web)
+        disturbing = threading.Thread(target=disturb, args=(tool,))
+        disturbing.start()
+        with ThreadPoolExecutor(CALLERS) as callers:
+            list(callers.map(lambda number: results.append(call(tool, number)), range(calls)))
+        over.set()
+        disturbing.join()
+        seen.update(tool.processes())
+    left = survivors(seen)
+    thirds = [memory[len(memory) * n // 3 : len(memory) * (n + 1) // 3] for n in range(3)]
+    print(f"{calls} calls in {time.monotonic() - started:.0f} s: {dict(Counter(results))}")
+    print(f"Killed: {dict(kills)}. Left running: {len(left)} of {len(seen)} processes seen.")
+    print("PSS in MB, by third of the undisturbed calls:", [median(map(sum, third)) for third in thirds if third])
+    print("The keeper's alone:", [median(sample[0] for sample in third) for third in thirds if third])
+    return bool(left) or any(result[0].isupper() for result in results)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
