@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import signal
@@ -146,6 +147,16 @@ def tied_to_parent() -> dict[str, Any]:
 
     prctl = ctypes.CDLL(None).prctl
     return {"preexec_fn": lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)}
+
+
+def limit_resources(memory_bytes: int, cpu_seconds: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        limits = {resource.RLIMIT_AS: memory_bytes, resource.RLIMIT_CPU: cpu_seconds, resource.RLIMIT_CORE: 0}
+        for kind, most in limits.items():
+            with contextlib.suppress(ValueError, OSError):  # macOS refuses the first; a lower limit may be in force
+                resource.setrlimit(kind, (most, most))
 
 
 def interrupt(pid: int) -> None:

@@ -1,7 +1,7 @@
 """Trains the model that tells a page's main content from the rest, and writes chromesearch/content/model.json.
 
     python tests/benchmarks/extraction.py CORPUS --snapshots SNAPSHOTS
-    uv run --with numpy python tools/train_content_model.py CORPUS SNAPSHOTS
+    python tools/train_content_model.py CORPUS SNAPSHOTS
 
 CORPUS holds manifest.jsonl, with the `file`, `url` and expected `text` of each saved page. The model holds only
 weights. --hold-out leaves out the sites that the benchmark reports as held out, to measure pages it has not seen.

@@ -11,7 +11,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
-from chromesearch import outcomes
+from chromesearch import outcomes, platforms
 from chromesearch.pdf.images import save_image
 from chromesearch.pdf.page_text import page_text, printable
 from chromesearch.pdf.reader import damaged, too_large
@@ -80,23 +80,9 @@ def _text(document: pdfium.PdfDocument, numbers: range, enough_chars: int | None
     return text, True
 
 
-def _limit_resources(timeout: float) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        seconds = math.ceil(timeout) + SPARE_CPU_SECONDS
-        for kind, most in (
-            (resource.RLIMIT_AS, MOST_MEMORY_BYTES),
-            (resource.RLIMIT_CPU, seconds),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            with contextlib.suppress(ValueError, OSError):  # macOS refuses the first; a lower limit may be in force
-                resource.setrlimit(kind, (most, most))
-
-
 def main() -> None:
     request = json.loads(sys.argv[1])
-    _limit_resources(request["timeout"])
+    platforms.limit_resources(MOST_MEMORY_BYTES, math.ceil(request["timeout"]) + SPARE_CPU_SECONDS)
     try:
         answer = read(request)
     except outcomes.Problem as problem:

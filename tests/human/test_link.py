@@ -13,7 +13,8 @@ from tests.standins.tool import wait_until
 from tests.standins.web import CHROME_ARGS
 
 URL = "https://walled.example/report"
-WORD_BOX = """<script>let word = ""; onkeypress = (event) => document.forms[0].action = "/pass?" + (word += event.key)</script>"""
+WORD_BOX = """<script>let word = "";
+onkeypress = (event) => document.forms[0].action = "/pass?" + (word += event.key)</script>"""
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from tests.standins import serps
 from tests.standins.engines import GOOGLE, QUERY, challenge_google
 from tests.standins.pages import FACT, PASS_BUTTON, SIGN_IN_FORM, article_page, page
-from tests.standins.tool import outcome_of, verdict, wait_until
+from tests.standins.tool import outcome_of, verdict
 from tests.standins.web import CHROME_ARGS, Reply, redirect
 
 SITE = "https://members.example"

@@ -19,10 +19,10 @@ def _good_page(web):
         ("for (;;);", 2000, "timeout"),
         ("const all = []; for (;;) all.push(new Array(1e6).fill(0.5))", 30000, "page_crashed"),
         ("const all = []; for (;;) all.push(new Uint8Array(1e8).fill(1))", 30000, "page_crashed"),
-        ("let at = document.body; for (let n = 0; n < 2000; n++) at = at.appendChild(document.createElement('b'))", 20000, "too_large"),
+        ("let at = document.body; for (let n = 2000; n--; ) at = at.appendChild(at.cloneNode())", 20000, "too_large"),
     ],
     ids=["r18 endless loop", "eats the heap", "eats buffers", "too deep"],
-)  # fmt: skip
+)
 def test_a_hostile_page_costs_only_itself(web, tool, script, timeout, reason):
     web[BAD] = article_page(more=f"<script>{script}</script>")
     assert verdict(tool.fetch(BAD, "--timeout", timeout)) == ("failed", reason)

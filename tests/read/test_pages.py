@@ -57,7 +57,7 @@ LATE = {
     "a refresh": {"/": page("Moved.", head='<meta http-equiv="refresh" content="1;url=/to">'), "/to": article_page()},
     "dialogs": {"/": page(f"<script>alert(1); confirm(2); prompt(3)</script>{article()}")},
     "a frame": {"/": page(f'{NAV}<iframe src="/in" width="900" height="700"></iframe>'), "/in": Reply(article_page(), delay=0.3)},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("replies", LATE.values(), ids=LATE)
@@ -115,7 +115,7 @@ def test_images_fonts_and_trackers_are_fetched_only_for_a_screenshot(web, tool):
         (article_page("Please verify you are human, says the CAPTCHA.", '<i id="px-captcha"></i>' + PROSE), ("ok", None), 200),
     ],
     ids=range(14),
-)  # fmt: skip
+)
 def test_statuses_are_true(web, tool, reply, expected, status):
     web[f"{SITE}/"], web[f"{SITE}/login"] = reply, SIGN_IN_FORM
     read = tool.fetch(f"{SITE}/", "--timeout", "4000")
@@ -157,6 +157,6 @@ def test_selector_and_html(web, tool):
 
 def test_a_service_worker_does_not_answer_the_next_visit(web, tool):
     worker = "onfetch = (event) => event.respondWith(new Response('Stale.', {headers: {'Content-Type': 'text/html'}}))"
-    install = f"navigator.serviceWorker.register('/w.js'); navigator.serviceWorker.ready.then(() => app.innerHTML = {ARTICLE})"
+    install = f"const sw = navigator.serviceWorker; sw.register('/w.js'); sw.ready.then(() => app.innerHTML = {ARTICLE})"
     web["https://worker.example/"], web["https://worker.example/w.js"] = app(install), script(worker, 0)
     assert [FACT in tool.fetch("https://worker.example/")["text"] for _ in range(2)] == [True, True]

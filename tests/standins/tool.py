@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-import sys
+import sysconfig
 import time
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import psutil
 from tests.standins.web import CHROME_ARGS
 
 ROOT = Path(__file__).resolve().parents[2]
-COMMAND = str(Path(sys.executable).with_name("chromesearch"))
+COMMAND = str(Path(sysconfig.get_path("scripts"), "chromesearch"))
 # Written out, not imported: these are the contract.
 EXIT_CODES = {"ok": 0, "error": 1, "verification_required": 2, "usage": 64}
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "PROGRAMFILES", "LOCALAPPDATA", "USERPROFILE", "TEMP")

@@ -1,7 +1,6 @@
 """Real DSH, headless and under its default sandbox, with a scripted model."""
 
 import json
-import os
 import platform
 import re
 import shlex
@@ -91,7 +90,7 @@ def dsh(web, loopback):
 def sandboxed(dsh, request):
     if request.param == "landlock":  # DSH's choice where bubblewrap does not work
         (dsh.home / "bin").mkdir()
-        os.symlink(shutil.which("false"), dsh.home / "bin/bwrap")
+        (dsh.home / "bin/bwrap").symlink_to(shutil.which("false"))
         dsh.path = f"{dsh.home}/bin:{dsh.path}"
     elif request.param != "bubblewrap":
         (dsh.home / "ids.yml").write_text(PID_NAMESPACE)
