@@ -15,7 +15,15 @@ from chromesearch.urls import host_of
 Perform = Callable[[Item], Awaitable[Outcome]]
 
 _TRIES = 3
-_PASSING_REASONS = ("browser_crashed", "keeper_lost", "keeper_stopped", "queue_full", "grid_unavailable")
+_PASSING_REASONS = (
+    "browser_crashed",
+    "keeper_lost",
+    "keeper_stopped",
+    "settings_conflict",
+    "queue_full",
+    "grid_unavailable",
+)
+_ONE_ITEMS_REASONS = ("bug", "pdf_reader_failed")
 _REFUSED_REASONS = ("captcha", "script_gate", "throttled")
 # Each refusal doubles a cooldown, so an engine that refuses every time would be waited on for days.
 _REFUSALS_IN_A_ROW = 3
@@ -37,7 +45,7 @@ class Runner:
         self._refusals: defaultdict[str, int] = defaultdict(int)
 
     async def run(self, items: Sequence[Item]) -> None:
-        """Raises a problem of this machine or of the flags, which every later item would meet too."""
+        """Raises a problem of this machine, which every later item would meet too."""
         queues: defaultdict[str, deque[Item]] = defaultdict(deque)
         for item in items:
             queues[_SEARCHES if item.verb == "search" else host_of("//" + item.text.split("//")[-1]) or "?"].append(
@@ -55,8 +63,7 @@ class Runner:
         while queue and self._deadline.left:
             item = queue.popleft()
             outcome = await self._finish(host, item)
-            broken = outcome["status"] == Status.ERROR and outcome["reason"] not in (*_PASSING_REASONS, "bug")
-            if broken and outcome["reason"] != "pdf_reader_failed":
+            if outcome["status"] == Status.ERROR and outcome["reason"] not in (*_PASSING_REASONS, *_ONE_ITEMS_REASONS):
                 raise Problem(Status.ERROR, outcome["reason"], outcome["message"])
             self._report(item, outcome)
             if queue and host != _SEARCHES and not outcome.get("cached"):  # the keeper paces the searches

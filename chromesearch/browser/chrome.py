@@ -140,8 +140,6 @@ class Chrome:
 
     async def close(self) -> None:
         """Let Chrome exit by itself, since only then does it save its newest cookies."""
-        for chore in self._chores:
-            chore.cancel()
         if self._session.browser:
             self._chore(self._tunnel.cdp(None, "Browser.close"))
         await asyncio.to_thread(self._session.end)

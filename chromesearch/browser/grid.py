@@ -21,6 +21,8 @@ _PULSE_SECONDS = 3
 class Grid:
     """One page at a time in each session, so there are as many sessions as pages being read."""
 
+    is_signed_out = False  # it never had any sign-in
+
     def __init__(self, url: str, settings: LaunchSettings) -> None:
         self._url = url
         self._settings = settings

@@ -40,6 +40,10 @@ T = TypeVar("T")
 class TabSource(Protocol):
     """What reading needs of a pool, here or on a Grid."""
 
+    @property
+    def is_signed_out(self) -> bool:
+        """Whether tabs lack, for now, the sign-ins that they would usually have."""
+
     def guard(self, allow_private: bool) -> Guard: ...
 
     def tab(
@@ -80,6 +84,10 @@ class Pool:
         running = (slot.chrome for _, slot in sorted(self._slots.items(), reverse=True))
         return next((chrome.facts for chrome in running if chrome and chrome.alive), None)
 
+    @property
+    def is_signed_out(self) -> bool:
+        return self.is_lent(WEB)
+
     def is_lent(self, name: str) -> bool:
         return self._slots[name].lent
 
@@ -100,13 +108,13 @@ class Pool:
 
     @contextlib.asynccontextmanager
     async def chrome(self, name: str = WEB) -> AsyncIterator[Chrome]:
-        if self._slots[name].lent:
-            name = _STAND_IN
-        slot = self._slots[name]
-        # A start goes on when its caller gives up, so that the next call finds it done.
-        chrome = None
-        while chrome is None or chrome is not slot.chrome:
-            chrome = await asyncio.shield(self._ensure_running(name, slot))
+        while True:
+            serving = _STAND_IN if self._slots[name].lent else name
+            slot = self._slots[serving]
+            # A start goes on when its caller gives up, so that the next call finds it done.
+            chrome = await asyncio.shield(self._ensure_running(serving, slot))
+            if chrome is slot.chrome:
+                break
         slot.users += 1
         slot.unused.clear()
         try:

@@ -10,8 +10,7 @@ from chromesearch.browser.guard import Guard
 
 @dataclass
 class Rules:
-    """`text_only` drops images, fonts, media and trackers. `may_open` limits where the tab itself goes."""
-
     guard: Guard = field(default_factory=Guard)
-    text_only: bool = False
-    may_open: Callable[[str], bool] = lambda _: True
+    text_only: bool = False  # no images, fonts, media or trackers
+    fresh: bool = False  # the page itself is not taken from Chrome's own cache unchecked
+    may_open: Callable[[str], bool] = lambda _: True  # where the tab itself may go

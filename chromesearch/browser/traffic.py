@@ -133,14 +133,15 @@ class Traffic:
         if self.refusal:
             return "Fetch.failRequest", {"errorReason": "Aborted"}
         form, self.form = self.form, None
-        if form is None:
-            return "Fetch.continueRequest", {}
-        headers = event["request"]["headers"] | {"Content-Type": "application/x-www-form-urlencoded"}
-        return "Fetch.continueRequest", {
-            "method": "POST",
-            "postData": base64.b64encode(urlencode(form).encode()).decode(),
-            "headers": [{"name": name, "value": value} for name, value in headers.items()],
-        }
+        changes: Message = {}
+        added = {"Cache-Control": "max-age=0"} if self.rules.fresh else {}
+        if form is not None:
+            changes = {"method": "POST", "postData": base64.b64encode(urlencode(form).encode()).decode()}
+            added["Content-Type"] = "application/x-www-form-urlencoded"
+        if added:
+            headers = event["request"]["headers"] | added
+            changes["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
+        return "Fetch.continueRequest", changes
 
     async def _on_subresource(self, event: Message) -> tuple[str, Message]:
         url, kind = event["request"]["url"], event["resourceType"]

@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
+from chromesearch import limits
 from chromesearch.batch.items import Item, read_items
 from chromesearch.batch.journal import FINISHED, Journal, open_journal
 from chromesearch.batch.performers import on_grid, through_keeper
@@ -20,7 +21,6 @@ from chromesearch.batch.runner import Runner
 from chromesearch.cli import output
 from chromesearch.cli.command import Invocation, command
 from chromesearch.deadline import Deadline
-from chromesearch.jsonline import json_line
 from chromesearch.options import Access, Reading, Searching, Timing
 from chromesearch.outcomes import Outcome, failed, ok, usage
 from chromesearch.search.engines import chosen_engines
@@ -56,9 +56,12 @@ def batch(
 
 def _read_list(file: str) -> list[Item]:
     try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).expanduser().read_bytes()
+        with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as source:
+            content = source.read(limits.LIST_BYTES + 1)
     except OSError as cause:
         raise usage(f"{file} cannot be read: {cause.strerror}.", "bad_list") from None
+    if len(content) > limits.LIST_BYTES:
+        raise usage(f"{file} is over the limit of {limits.LIST_BYTES // limits.MB} MB. Split it.", "too_large")
     return read_items(content, "Standard input" if file == "-" else file)
 
 
@@ -80,7 +83,7 @@ def _record(line: Outcome, journal: Journal | None, hosted: bool) -> None:
         line = {name: line[name] for name in ("status", "verb", "item", "reason") if name in line}
     if not journal or not (hosted or sys.stdout.isatty()):
         with tqdm.external_write_mode():
-            output.show(line) if output.as_text and not journal else output.write(sys.stdout, json_line(line))
+            output.show(line)
 
 
 def _summary(total: int, skipped: int, counts: Counter[str], out: Path | None) -> Outcome:

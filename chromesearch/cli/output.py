@@ -32,7 +32,7 @@ def show(outcome: Outcome) -> None:
     if denial := outcome.pop("denied", None):
         write(sys.stderr, f"chromesearch: {denial}\n")  # DSH looks for the system's phrase here
     if "DSH_SHELL" in os.environ and size_of(outcome) > limits.OUTPUT_BYTES:
-        from chromesearch.overflow import fitted
+        from chromesearch.cli.overflow import fitted
 
         outcome = fitted(outcome)
     if as_text:

@@ -53,7 +53,7 @@ def _from_copy(name: str, folder: str, site: str) -> list[Cookie]:
     chosen = next(in_folder, None) if folder else None
     if folder and chosen is None:
         raise FileNotFoundError(folder)
-    os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", "disabled:")  # over SSH there is no keyring to ask
+    os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", "disabled:bus=none")  # over SSH there is no keyring to ask
     browser = BROWSERS[name](cookie_file=chosen and str(chosen))
     original = Path(browser.cookie_file)
     with tempfile.TemporaryDirectory() as scratch:

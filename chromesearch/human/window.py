@@ -7,7 +7,7 @@ import contextlib
 import shutil
 import subprocess
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from chromesearch import platforms
 from chromesearch.browser.cookies import Cookie, identity, is_google_sign_in
@@ -27,6 +27,8 @@ from chromesearch.urls import host_of, site_of, within
 
 OPEN_SECONDS = 900
 _POLL_SECONDS = 0.25
+_BLANK_CHARS = 200
+_REFUSING_STATUSES = (202, 401, 403, 405, 429, 503)
 _BLANK_PASS_LOOKS = 8  # a challenge may be blank for a moment while it redraws itself
 
 
@@ -126,7 +128,7 @@ class Window:
                     await tab.run(script(__package__, "banner.js"), None if self.relayed else host_of(tab.url))
             await tab.change(_POLL_SECONDS)
 
-    async def _state(self, tab: Tab) -> str:
+    async def _state(self, tab: Tab) -> Literal["challenged", "passed", "blank", "unsure"]:
         if tab.traffic.holds_file or self._left_for_target(tab):
             return "passed"
         if tab.shows_error_page:
@@ -138,9 +140,10 @@ class Window:
         look = await look_at(tab)
         if look.wall:
             return "challenged"
-        if self.challenge.engine or look.state == "loading" or look.status in (202, 401, 403, 405, 429, 503):
+        if self.challenge.engine or look.state == "loading" or look.status in _REFUSING_STATUSES:
             return "unsure"
-        return "passed" if look.all and not look.busy and tab.documents > 1 else "blank" if look.all < 200 else "passed"
+        moved_on_to_text = tab.documents > 1 and look.all > 0 and not look.busy
+        return "passed" if moved_on_to_text or look.all >= _BLANK_CHARS else "blank"
 
     def _left_for_target(self, tab: Tab) -> bool:
         return links.is_goto(self.challenge.url) and not links.is_google(tab.url)

@@ -124,7 +124,7 @@
     refreshSeconds: refresh ? Number(refresh[1]) : null,
     asksPassword: shows("input[type=password]"),
     asksName: shows("input[autocomplete~=username], input[type=email], input[name*=user i], input[name*=login i]"),
-    fields: little ? document.querySelectorAll("input:is([type=email], [type=password]), textarea[id]:not([id*=captcha])").length : 0,
+    hasForm: shows("input:is([type=email], [type=password]), textarea"),
     marks: !little
       ? []
       : [

@@ -38,7 +38,7 @@ class Look:
     first_byte_seconds: float
     asks_password: bool
     asks_name: bool
-    fields: int
+    has_form: bool  # it asks for an address, a password or a message
     marks: list[str]
     in_flight: list[Request]
 
@@ -46,7 +46,7 @@ class Look:
     def wall(self) -> walls.Wall | None:
         if self.all > LITTLE_TEXT:
             return None
-        return walls.recognise(self.marks, self.title, self.text, self.status, has_form=self.fields > 0)
+        return walls.recognise(self.marks, self.title, self.text, self.status, self.has_form)
 
     @property
     def is_sign_in_form(self) -> bool:

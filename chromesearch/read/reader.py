@@ -60,8 +60,11 @@ class Reader:
         access = Access.pick(call.values)
         key = self._cache.key("fetch", url, reading.selector, reading.page_range, reading.patient, access.allow_private)
         document = None if access.ephemeral else self._cached(key, reading, access)
+        signed_out = document is None and self._tabs.is_signed_out
         if document is None:
             document = await self._load(url, reading, access, call)
+            if signed_out:
+                document.notes.append("Read without any sign-in, because a sign-in window is open.")
             if reading.offset:
                 document.notes.append("The page was loaded again, so this part may not join the last one exactly.")
         enough = budget.chars_needed(reading)
@@ -70,7 +73,7 @@ class Reader:
             images = 0 if document.cached else access.pdf_pages
             deadline = call.deadline.earlier(0.1).within(access.timeout / 1000)
             await read_pdf_pages(document, reading, enough, images, deadline, self._files)
-        if not access.ephemeral and (short or not document.cached):
+        if not (access.ephemeral or signed_out) and (short or not document.cached):
             entry = vars(document) | {"asked_images": access.pdf_pages}
             self._cache.put(key, entry, {host_of(url), host_of(document.final_url)}, keep_age=document.cached)
         return document
@@ -95,7 +98,7 @@ class Reader:
         guard = self._tabs.guard(access.allow_private)
         if refusal := await guard.refusal(url):
             raise refusal
-        rules = Rules(guard, text_only=not (reading.screenshot or reading.patient))
+        rules = Rules(guard, text_only=not (reading.screenshot or reading.patient), fresh=access.max_age is not None)
         async with self._tabs.tab(rules, ephemeral=access.ephemeral, cookies=call.cookies) as tab:
             # Time spent waiting for Chrome or for a free tab is not the page's.
             deadline = call.deadline.earlier(0.1).within(access.timeout / 1000)

@@ -166,7 +166,7 @@ class Asker:
             )
         if status in _THROTTLING_STATUSES:
             asked = response.retry_after if response else None
-            rest = self._pacing.refused(name, call.search, "throttled", asked) or asked
+            rest = self._pacing.refused(name, call.search, "refusal", asked) or asked
             wait = {"retryAfterMs": round(rest * 1000)} if rest else {}
             return failed(
                 "throttled", f"{name} refused the search (HTTP {status}). Wait, or use another engine.", **wait

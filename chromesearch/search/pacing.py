@@ -105,8 +105,7 @@ class Pacing:
         history = self._load(engine)
         left, reason = self._rest(engine, history)
         if left and settings.cooldown:
-            cause = "a challenge; a person can end that with verify" if reason == "challenge" else "a refusal"
-            raise _limited("cooldown", f"{engine} is resting after {cause}.", left)
+            raise _limited("cooldown", f"{engine} is resting after a {reason}.", left)
         budget = max(1, int(settings.max_per_hour * (_BACKGROUND_SHARE if background else 1)))
         if settings.max_per_hour and len(history.sent) >= budget:
             left = history.sent[-budget] + HOUR - self._clock()

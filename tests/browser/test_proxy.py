@@ -61,3 +61,10 @@ def test_a_proxy_that_chrome_cannot_use_is_refused_without_its_password(typed):
     with pytest.raises(Problem) as raised:
         parse_proxy(typed)
     assert raised.value.reason == "bad_proxy" and "secret" not in raised.value.message
+
+
+@pytest.mark.parametrize("scheme", ["https", "socks5"])
+def test_other_kinds_of_proxy(tmp_path, scheme):
+    with Web(scheme=scheme) as web, Tool(web, tmp_path) as tool:
+        web["http://site.example/"] = article_page()
+        assert FACT in tool.fetch("http://site.example/")["text"]

@@ -25,7 +25,10 @@ def script(text, delay):
 LATE = {
     "r7 an image that never ends": {"/": article_page(more='<img src="/i.png">'), "/i.png": NEVER},
     "r8 a streamed article": {
-        "/": app("setTimeout(() => later.hidden = false, 1500)", f'<p>Harbour news.</p><div id="later" hidden>{article()}</div>')
+        "/": app(
+            "setTimeout(() => later.hidden = false, 1500)",
+            f'<p>Harbour news.</p><div id="later" hidden>{article()}</div>',
+        )
     },
     "a shell that is fetching": {
         "/": app("fetch('/data').then(r => r.json()).then(html => app.innerHTML = html)"),
@@ -53,10 +56,16 @@ LATE = {
         "/": article_page(more="<script>(function poll() { fetch('/poll').then(poll) })()</script>"),
         "/poll": Reply(delay=0.1),
     },
-    "a redirect by script": {"/": page("<p>Redirecting…</p><script>setTimeout(() => location = '/to', 500)</script>"), "/to": article_page()},
+    "a redirect by script": {
+        "/": page("<p>Redirecting…</p><script>setTimeout(() => location = '/to', 500)</script>"),
+        "/to": article_page(),
+    },
     "a refresh": {"/": page("Moved.", head='<meta http-equiv="refresh" content="1;url=/to">'), "/to": article_page()},
     "dialogs": {"/": page(f"<script>alert(1); confirm(2); prompt(3)</script>{article()}")},
-    "a frame": {"/": page(f'{NAV}<iframe src="/in" width="900" height="700"></iframe>'), "/in": Reply(article_page(), delay=0.3)},
+    "a frame": {
+        "/": page(f'{NAV}<iframe src="/in" width="900" height="700"></iframe>'),
+        "/in": Reply(article_page(), delay=0.3),
+    },
 }
 
 
@@ -112,7 +121,11 @@ def test_images_fonts_and_trackers_are_fetched_only_for_a_screenshot(web, tool):
         (page("<h1>Access Denied</h1>Reference #18.86ca2c17.17"), ("blocked", "access_denied"), 200),
         (page("<p>All systems go.</p>"), ("ok", None), 200),
         (page('<h1>Contact</h1><input type="email"><div class="g-recaptcha"></div>'), ("ok", None), 200),
-        (article_page("Please verify you are human, says the CAPTCHA.", '<i id="px-captcha"></i>' + PROSE), ("ok", None), 200),
+        (
+            article_page("Please verify you are human, says the CAPTCHA.", '<i id="px-captcha"></i>' + PROSE),
+            ("ok", None),
+            200,
+        ),
     ],
     ids=range(14),
 )
@@ -157,6 +170,25 @@ def test_selector_and_html(web, tool):
 
 def test_a_service_worker_does_not_answer_the_next_visit(web, tool):
     worker = "onfetch = (event) => event.respondWith(new Response('Stale.', {headers: {'Content-Type': 'text/html'}}))"
-    install = f"const sw = navigator.serviceWorker; sw.register('/w.js'); sw.ready.then(() => app.innerHTML = {ARTICLE})"
+    install = (
+        f"const sw = navigator.serviceWorker; sw.register('/w.js'); sw.ready.then(() => app.innerHTML = {ARTICLE})"
+    )
     web["https://worker.example/"], web["https://worker.example/w.js"] = app(install), script(worker, 0)
     assert [FACT in tool.fetch("https://worker.example/")["text"] for _ in range(2)] == [True, True]
+
+
+def test_a_page_read_before_a_slow_script_says_so_and_patient_waits_for_it(web, tool):
+    web[f"{SITE}/"] = article_page(more='<script defer src="/m.js"></script>')
+    web[f"{SITE}/m.js"] = script("document.querySelector('article p').append(' It came late.')", 4)
+    hasty, patient = tool.fetch(f"{SITE}/"), tool.fetch(f"{SITE}/", "--patient")
+    assert "--patient" in hasty["notes"][0] and "notes" not in patient
+    assert ("It came late." in hasty["text"], "It came late." in patient["text"]) == (False, True)
+
+
+def test_a_fresh_read_passes_chromes_own_cache_but_its_scripts_come_from_there(web, tool):
+    lasting = {"Cache-Control": "max-age=600"}
+    web["http://cached.example/a.js"] = Reply(content_type="text/javascript", headers=lasting)
+    for edition in ("First edition.", "Second edition."):
+        web["http://cached.example/"] = Reply(article_page(edition, '<script src="/a.js"></script>'), headers=lasting)
+        assert edition in tool.fetch("http://cached.example/")["text"]
+    assert len(web.requests("http://cached.example/a.js")) == 1

@@ -66,12 +66,13 @@ class Web(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self, login=None):
+    def __init__(self, login=None, scheme="http"):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.routes = {}
         self.seen = []
         self.login = login
-        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.scheme = scheme
+        self.origin = f"{scheme}://127.0.0.1:{self.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -106,12 +107,25 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
     tunnelled = False
 
+    def handle(self):
+        if self.server.scheme == "https":
+            self._start_tls()
+        elif self.server.scheme == "socks5":
+            self.rfile.read(self.rfile.read(2)[1])  # the ways to sign in
+            self.wfile.write(b"\x05\x00")
+            self.rfile.read(self.rfile.read(5)[4] + 2)  # the host's name and port
+            self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+        super().handle()
+
+    def _start_tls(self):
+        self.request = _tls().wrap_socket(self.request, server_side=True)
+        self.setup()
+
     def do_CONNECT(self):
         if self._is_let_in():
             self.send_response(200)
             self.end_headers()
-            self.request = _tls().wrap_socket(self.request, server_side=True)
-            self.setup()
+            self._start_tls()
             self.tunnelled, self.close_connection = True, False
 
     def do_GET(self):
