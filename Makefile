@@ -55,6 +55,7 @@ system-packages:
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || tools/system-packages :python3-venv
 	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 $(SETUP): pyproject.toml constraints.txt | $(BIN)/python

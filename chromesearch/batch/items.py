@@ -20,6 +20,7 @@ _COLUMNS = {
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
 _URL = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")  # colours, from a list that a program printed
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))  # a mark from joined files, a pasted gap, DOS's end of file
 
 
@@ -46,7 +47,7 @@ def read_items(content: bytes, name: str) -> list[Item]:
 
 
 def _item(typed: str, verb: str | None = None) -> Item:
-    text = " ".join(typed.split())
+    text = " ".join(_CONTROLS.sub("", typed).split())
     if verb == "fetch" or _URL.fullmatch(text):
         return Item("fetch", text)
     return Item("search", unicodedata.normalize("NFC", text))

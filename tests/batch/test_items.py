@@ -10,7 +10,7 @@ EXPECTED = [Item("search", "café, 流"), Item("fetch", URL)]
 @pytest.mark.parametrize(
     ("name", "text", "encoding"),
     [
-        ("a.txt", f"café, 流\n{URL}", "utf-8"),
+        ("a.txt", f"\x1b[32mcafé, 流\x1b[0m\n{URL}", "utf-8"),
         ("a.txt", f"# tonight\r\n\r\n  cafe\u0301,\u00a0流 \r\n{URL}\r\n{URL}\r\n", "utf-8-sig"),
         ("a.txt", f"Query\rcafé, 流\r{URL}\r", "utf-16"),
         ("a.csv", f'id,query,url\n1,"café, 流",\n2,,"{URL}"\n', "utf-8"),
