@@ -60,10 +60,10 @@ $(BIN)/python:
 
 $(SETUP): pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into .venv ..." >&2
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable . >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --use-pep517 --constraint constraints.txt --editable . >&2
 	@$(BIN)/python -m compileall -q chromesearch
 	@touch $@
 
 $(DEV_SETUP): $(SETUP)
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]' >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --use-pep517 --constraint constraints.txt --editable '.[dev]' >&2
 	@touch $@

@@ -126,6 +126,22 @@ def _is_mostly_text(block: Block) -> bool:
     return block.link_size <= MAX_TEXT_LINK_SHARE * block.size
 
 
+def _section_of(block: Block) -> Box | None:
+    parent = block.box.parent
+    return parent if parent and parent.node.tag in ("section", "details", "dl") else None
+
+
+def _is_closing_text(block: Block, body: Box) -> bool:
+    """A sentence in a last, short section of the body, which the model takes for the furniture that often follows."""
+    part = _section_of(block)
+    return (
+        part is not None
+        and part.parent is body
+        and _is_mostly_text(block)
+        and block.text.rstrip().endswith((".", "。"))
+    )
+
+
 class _Draft:
     """The blocks that reach the cutoff, and the rules that add to them."""
 
@@ -163,7 +179,8 @@ class _Draft:
             block = self._blocks[index]
             is_note = self._survey.hints[block.box][_NOTE_HINT] > 0
             is_plausible = self._scores[index] >= MIN_BODY_SCORE or _is_mostly_text(block)
-            is_text = index < chosen[-1] and block.box.node.tag in _TEXT_TAGS and is_plausible
+            is_within = index < chosen[-1] or _is_closing_text(block, body)
+            is_text = is_within and block.box.node.tag in _TEXT_TAGS and is_plausible
             if not self.kept[index] and (is_note or is_text):
                 self.kept[index] = not self._is_furniture(index, body)
 
@@ -215,7 +232,9 @@ class _Draft:
         for index in reversed(range(len(self._blocks) - 1)):
             tag = self._blocks[index].box.node.tag
             if self.kept[index + 1] and not self.kept[index]:
-                is_heading = tag in HEADING_TAGS and self._scores[index] >= MIN_HEADING_SCORE
+                section = _section_of(self._blocks[index])
+                opens_section = section is not None and section is _section_of(self._blocks[index + 1])
+                is_heading = tag in HEADING_TAGS and (opens_section or self._scores[index] >= MIN_HEADING_SCORE)
                 self.kept[index] = is_heading or tag in ("dt", "summary")
 
     def restore_price(self) -> None:

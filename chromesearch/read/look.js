@@ -43,7 +43,7 @@
     }
   }
 
-  const seen = { text: "", all: 0, content: 0, main: 0, hidden: 0, hasMain: false, busy: false, loadingFrame: false };
+  const seen = { text: "", all: 0, content: 0, main: 0, hidden: 0, other: 0, hasMain: false, busy: false, loadingFrame: false };
   const pending = document.body ? [[document.body, false, false]] : [];
   const mainExists = document.querySelector(MAIN) !== null;
   while (pending.length && !(seen.all > littleText && (mainExists ? seen.main : seen.content) > littleText)) {
@@ -70,6 +70,9 @@
       node.localName !== "body" &&
       (node.matches("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])") ||
         (BUSY.test(node.getAttribute("class") + " " + node.id) && node.textContent.trim().length < 60));
+    if (node.matches("a[href], iframe, embed, video, canvas") && (inMain || !mainExists) && !node.closest(FURNITURE)) {
+      seen.other += node.localName === "a" ? 1 : node.offsetHeight > 200 ? 10 : 0;
+    }
     let children = node.shadowRoot?.childNodes ?? node.childNodes;
     if (node.localName === "slot" && node.assignedNodes().length) children = node.assignedNodes();
     if (node.localName === "details" && !node.open) children = node.querySelectorAll(":scope > summary");
@@ -88,20 +91,38 @@
     !last?.closest(`${MAIN}, article`) &&
     (seen.main > littleText || footers.some((footer) => !footer.closest(`${MAIN}, article, section, blockquote, li`)));
 
-  // An empty, named element among the paragraphs is where a script will put text.
+  // An application's empty root, or an empty, named element among the paragraphs, is where a script will put text.
+  const APP_ROOT = "#app, #root, #__next, #__nuxt, app-root";
   const NOT_FOR_TEXT = /(^|[\W_])ads?($|[\W_\d])|advert|gpt|dfp|banner|slot|player|video|share|social|widget|anchor|more-|modal/i;
-  const awaitsText = [...document.querySelectorAll(":is(p, div, span, td, section, ul)[id]:empty")].some(
-    (one) =>
-      !NOT_FOR_TEXT.test(`${one.id} ${one.className}`) &&
-      !one.closest(FURNITURE) &&
-      (one.localName === "span" ? one.matches(":is(p, td, li) > *") : one.matches("p, td, p ~ *")) &&
-      one.checkVisibility(),
-  );
+  const gap =
+    [...document.querySelectorAll(APP_ROOT)].find((root) => root.textContent.length < 60 && !root.shadowRoot) ??
+    [...document.querySelectorAll(":is(p, div, span, td, section, ul)[id]:empty")].find(
+      (one) =>
+        !NOT_FOR_TEXT.test(`${one.id} ${one.className}`) &&
+        !one.closest(FURNITURE) &&
+        (one.localName === "span" ? one.matches(":is(p, td, li) > *") : one.matches("p, td, p ~ *")) &&
+        one.checkVisibility(),
+    );
+
+  // Some gaps are filled only once a reader has scrolled to them, so the first is shown for a moment.
+  const SCROLL_MS = 100;
+  const scripts = [...document.scripts].filter((script) => !script.type.includes("json"));
+  if (gap && scripts.length && !globalThis.scrolled && gap.getBoundingClientRect().top > innerHeight) {
+    globalThis.scrolled = { at: performance.now(), top: scrollY, back: false };
+    gap.scrollIntoView({ block: "center", behavior: "instant" });
+  } else if (globalThis.scrolled?.back === false && performance.now() - scrolled.at > SCROLL_MS) {
+    scrolled.back = true;
+    scrollTo({ top: scrolled.top, behavior: "instant" });
+  }
+
+  // Timers cannot be seen without tampering with the page, but those written into it can be read.
+  const ACTS_LATER = /set(Timeout|Interval)|request\w+|fetch|XMLHttp|Socket|Source|import|Listener|Observer|then|await|\bon\w+ *=|location|eval/;
+  const timers = scripts
+    .filter((script) => script.text.length < 20000 && script.text.includes("setTimeout"))
+    .flatMap((script) => [...script.text.matchAll(/, *(\d{2,4}) *\)/g)].map((match) => match[1] / 1000));
 
   const shows = (selector) => [...document.querySelectorAll(selector)].some((one) => one.checkVisibility());
   const little = seen.all <= littleText;
-  const scripts = [...document.scripts].filter((script) => !script.type.includes("json"));
-  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.content.match(/^\s*([\d.]+)\s*[;,]\s*\S/);
   const navigation = performance.getEntriesByType("navigation")[0];
   let hasWanted = true;
   try {
@@ -118,10 +139,12 @@
     usualSeconds: (durations[durations.length >> 3] ?? 0) / 1000,
     firstByteSeconds: navigation ? (navigation.responseStart - navigation.requestStart) / 1000 : 0,
     pastContent,
-    awaitsText,
+    awaitsText: gap !== undefined,
+    scrolling: globalThis.scrolled?.back === false,
+    timers,
     hasWanted,
-    scripted: scripts.length > 0 || document.querySelector("[onload]") !== null,
-    refreshSeconds: refresh ? Number(refresh[1]) : null,
+    scripted: scripts.some((one) => one.src || ACTS_LATER.test(one.text)) || document.querySelector("[onload]") !== null,
+    refresh: document.querySelector("meta[http-equiv=refresh i]")?.content ?? "",
     asksPassword: shows("input[type=password]"),
     asksName: shows("input[autocomplete~=username], input[type=email], input[name*=user i], input[name*=login i]"),
     hasForm: shows("input:is([type=email], [type=password]), textarea"),

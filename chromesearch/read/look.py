@@ -12,6 +12,7 @@ from chromesearch.read import walls
 
 # Every known wall shows under 700 characters; a page with this much is no wall and no sign-in form.
 LITTLE_TEXT = 1500
+DATA = ("XHR", "Fetch")
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Look:
     content: int  # of those, outside links and furniture
     main: int  # of those, in the main landmark
     hidden: int  # characters in hidden paragraphs
+    other: int  # links and large embeds, which are content without being text
     has_main: bool
     has_wanted: bool
     busy: bool
@@ -33,14 +35,26 @@ class Look:
     past_content: bool  # a parser that is held up has left the content behind it
     awaits_text: bool  # the content has a gap for a script to fill
     scripted: bool
-    refresh_seconds: float | None
+    scrolling: bool
+    timers: list[float]  # the delays that inline scripts name
+    refresh: str
     usual_seconds: float  # what the quicker of the finished requests took
     first_byte_seconds: float
     asks_password: bool
     asks_name: bool
     has_form: bool  # it asks for an address, a password or a message
     marks: list[str]
+    requests: int
     in_flight: list[Request]
+
+    @property
+    def refresh_seconds(self) -> float | None:
+        """When it goes to another address by itself."""
+        moving = re.match(r"\s*(\d+)[\d.]*\s*[;,]\s*\S", self.refresh)
+        return float(moving[1]) if moving else None
+
+    def is_loading(self, *kinds: str) -> bool:
+        return any(request.kind in kinds for request in self.in_flight)
 
     @property
     def wall(self) -> walls.Wall | None:
@@ -82,6 +96,8 @@ async def look_at(
     asked = set(requests)
     newer = [one for one in tab.traffic.requests if one.frame == (frame or tab.context) and one not in asked]
     seen["inFlight"] = [requests[index] for index in seen["unfinished"]] + newer
+    seen["requests"] = len(requests)
     if frame is None and tab.traffic.response:
         seen["status"] = tab.traffic.response.status
+        seen["refresh"] = seen["refresh"] or tab.traffic.response.headers.get("Refresh", "")
     return Look(**{name: seen[key] for name, key in _KEYS.items()})

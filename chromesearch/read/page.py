@@ -127,7 +127,7 @@ async def _read(tab: Tab, url: str, ready: Ready, reading: Reading, deadline: De
         raise failed("no_text", "The page shows no text. Try --screenshot or --html.", **facts)
     if ready.unfinished:
         advice = "" if reading.patient else " If something is missing, pass --patient."
-        document.notes.append(f"Read before the page's slower scripts or styles had arrived.{advice}")
+        document.notes.append(f"Read before the page's slower scripts, styles or data had arrived.{advice}")
     return document
 
 

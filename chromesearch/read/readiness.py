@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from chromesearch.browser.tab import PageChanged, Tab
 from chromesearch.deadline import Deadline
-from chromesearch.read.look import Look, look_at
+from chromesearch.read.look import DATA, Look, look_at
 
 _PLENTY_CHARS = 600
 _BARE_CHARS = 10
@@ -21,6 +21,9 @@ _POLL_SECONDS = 0.03
 _LEAST_PATIENCE = 0.5
 _MOST_PATIENCE = 5.0
 _ROUND_TRIPS = 4
+_FEW_REQUESTS = 4  # on a page with so few, each is likely to matter
+_SIMPLE_PAGE_SECONDS = 0.15  # more, for those
+_ONLY_SCRIPT_SECONDS = 1.5  # more, for such a page's blocking or deferred script
 _GAP_SECONDS = 0.8  # more, for a script that has a gap to fill
 _SPINNER_SECONDS = 2.5  # more, for data that the page shows it is waiting for
 _THIN_REQUEST_SECONDS = 8.0
@@ -28,10 +31,12 @@ _THIN_QUIET_SECONDS = 0.3  # a script's next step often follows its last after a
 _SHELL_SECONDS = 5.0  # with no request to explain a spinner or an empty page
 _REVEAL_SECONDS = 2.0
 _REFRESH_SECONDS = 5.0
+_TIMER_SECONDS = 3.0
+_FINAL_STATUSES = (404, 410, 500, 502, 504)  # no wall uses these, so there is nothing to wait for
 _WAIT_WORDS = re.compile(
     r"^\W*((now |still )?loading|redirecting|please wait|one moment|just a moment|you are being redirected|cargando"
     r"|chargement|wird geladen|carregando|загрузка|(页面|数据)?(正在)?(加载|载入|跳转)中?|请稍[候后等]|読み込み中|로딩)"
-    r"(\W*|.{0,40}(\.\.\.|…))$",
+    r"(\W*|.{0,40}(\.\.\.|…))$|^[a-z]+ing\b.{0,30}(\.\.\.|…)$",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -75,7 +80,8 @@ async def until_ready(
             continue
         parsed = look.state == "complete" or (look.state != "loading" if frame else parsed)
         if watch.is_done(look, parsed):
-            return Ready(look, not parsed or any(request.kind == "Stylesheet" for request in look.in_flight))
+            awaited_data = look.is_loading(*DATA) and (look.awaits_text or look.busy or _amount(look) < _PLENTY_CHARS)
+            return Ready(look, not parsed or awaited_data or look.is_loading("Stylesheet"))
         if not deadline.left:
             return Ready(look, unfinished=True)
         await tab.change(min(deadline.left, watch.next_look))
@@ -109,12 +115,14 @@ class _Watch:
         # A slow sheet is still waited for; it only stops holding up the parser meanwhile.
         held_up = not parsed and not self._patient and self._age > self._patience / 2
         self.stalled_styles = [one.url for one in look.in_flight if held_up and one.kind == "Stylesheet"]
-        if look.content != self._amount:
-            self._amount, self._changed = look.content, now
+        if (amount := look.content - sum(map(str.isdigit, look.text))) != self._amount:  # a clock is no change
+            self._amount, self._changed = amount, now
         if look.in_flight:
             self._active = now
 
-        if look.state == "loading" and not (look.past_content and look.received):
+        if look.status in _FINAL_STATUSES:
+            return True
+        if look.scrolling or (look.state == "loading" and not (look.past_content and look.received)):
             return False
         if look.wall:
             return parsed
@@ -130,36 +138,48 @@ class _Watch:
         return not (look.busy or _amount(look) < _PLENTY_CHARS) or self._age > _SHELL_SECONDS
 
     def _full_page_is_done(self, look: Look, parsed: bool) -> bool:
-        kinds = {request.kind for request in look.in_flight} - {"Document"}
-        fetching = bool(kinds & {"XHR", "Fetch"})
-        patience = self._patience
-        if fetching and (look.awaits_text or look.busy or _says_wait(look)):
-            patience += _SPINNER_SECONDS
-        elif look.awaits_text and "Script" in kinds:
-            patience += _GAP_SECONDS
-        if self._age >= patience:
+        shows_a_gap = look.awaits_text or look.busy
+        is_simple = look.requests <= _FEW_REQUESTS
+        if is_simple and shows_a_gap and self._awaits_timer(look):
+            return False
+        if look.is_loading(*DATA) and (shows_a_gap or _says_wait(look)):
+            more = _SPINNER_SECONDS
+        elif look.is_loading("Script") and is_simple and not parsed:
+            more = _ONLY_SCRIPT_SECONDS
+        elif look.is_loading("Script") and look.awaits_text:
+            more = _GAP_SECONDS
+        else:
+            more = _SIMPLE_PAGE_SECONDS if is_simple else 0
+        if self._age >= self._patience + more:
             return True
-        return parsed and not (kinds or look.loading_frame or look.refresh_seconds == 0)
+        loading = look.is_loading("Script", "Stylesheet", *DATA) or look.loading_frame
+        return parsed and not loading and look.refresh_seconds != 0
 
     def _thin_page_is_done(self, look: Look, now: float) -> bool:
         if look.refresh_seconds is not None and self._age < look.refresh_seconds + 1 <= _REFRESH_SECONDS + 1:
             return False
-        is_waiting = look.busy or _says_wait(look) or _amount(look) < _BARE_CHARS
+        is_waiting = look.busy or _says_wait(look) or _amount(look) + look.other < _BARE_CHARS
         is_shell = is_waiting and look.content < _PLENTY_CHARS
         if look.in_flight or look.loading_frame:
             # A shell waits for any request. A short page that says something gives up on one that hangs.
             if is_waiting:
                 return not is_shell and self._age > _THIN_REQUEST_SECONDS
-            return now - self._changed > _REVEAL_SECONDS or self._age > _THIN_REQUEST_SECONDS
+            patience = _SHELL_SECONDS if look.is_loading(*DATA) else _REVEAL_SECONDS
+            return now - self._changed > patience or self._age > _THIN_REQUEST_SECONDS
         if not look.scripted:
             return True
+        if self._awaits_timer(look):
+            return False
         quiet = now - max(self._changed, self._active)
         if is_shell and _amount(look) < _PLENTY_CHARS / 4:
             return quiet > _SHELL_SECONDS or self._age > _THIN_REQUEST_SECONDS
         if self._age > _REVEAL_SECONDS:
-            return now - self._active > _THIN_QUIET_SECONDS  # a clock may change its text for ever
+            return now - self._active > _THIN_QUIET_SECONDS  # some pages never stop changing
         may_reveal = is_waiting or look.hidden > max(_PLENTY_CHARS, 2 * look.content)
         return quiet > _THIN_QUIET_SECONDS and not may_reveal
+
+    def _awaits_timer(self, look: Look) -> bool:
+        return any(self._age < delay + _THIN_QUIET_SECONDS for delay in look.timers if delay <= _TIMER_SECONDS)
 
 
 def _amount(look: Look) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from chromesearch.browser.tab import PageChanged, Tab, script
 from chromesearch.deadline import Deadline
-from chromesearch.read.look import look_at
+from chromesearch.read.look import DATA, look_at
 from chromesearch.search.records import Engine, PageKind, ResultsPage
 
 _POLL_SECONDS = 0.1
@@ -112,6 +112,5 @@ async def _with_overview(tab: Tab, engine: Engine, seen: Seen, deadline: Deadlin
 
 
 async def _is_fetching(tab: Tab) -> bool:
-    return any(request.kind in ("XHR", "Fetch") for request in tab.traffic.requests) and any(
-        request.kind in ("XHR", "Fetch") for request in (await look_at(tab)).in_flight
-    )
+    has_fetched = any(request.kind in DATA for request in tab.traffic.requests)
+    return has_fetched and (await look_at(tab)).is_loading(*DATA)

@@ -52,6 +52,23 @@ LATE = {
         "/": page(article(), head='<link rel="stylesheet" href="/s.css"><script>1</script>'),
         "/s.css": NEVER,
     },
+    "a timer behind a heading": {
+        "/": app(f"setTimeout(() => app.innerHTML = {ARTICLE}, 1000)", "<h1>Harbour news</h1>")
+    },
+    "an empty root among boilerplate": {
+        "/": page(
+            f"<div id='app'></div>{PROSE}<script>fetch('/d').then(r => r.json()).then(h => app.innerHTML = h)</script>"
+        ),
+        "/d": Reply(ARTICLE, delay=1.2),
+    },
+    "a gap that fills on scrolling": {
+        "/": article_page(
+            "Below.",
+            '<div style="height:3000px"></div><p id="late"></p><script>'
+            f"new IntersectionObserver(([one]) => one.isIntersecting && late.append({FACT!r})).observe(late)</script>",
+        )
+    },
+    "a refresh header": {"/": Reply(page("Moved."), headers={"Refresh": "1;url=/to"}), "/to": article_page()},
     "endless polling": {
         "/": article_page(more="<script>(function poll() { fetch('/poll').then(poll) })()</script>"),
         "/poll": Reply(delay=0.1),
@@ -192,3 +209,12 @@ def test_a_fresh_read_passes_chromes_own_cache_but_its_scripts_come_from_there(w
         web["http://cached.example/"] = Reply(article_page(edition, '<script src="/a.js"></script>'), headers=lasting)
         assert edition in tool.fetch("http://cached.example/")["text"]
     assert len(web.requests("http://cached.example/a.js")) == 1
+
+
+@pytest.mark.parametrize(
+    "ending", ["<details><summary>Ferries</summary><p>{}</p></details>", "<section><h2>Ferries</h2><p>{}</p></section>"]
+)
+def test_a_short_last_section_is_kept(web, tool, ending):
+    web[f"{SITE}/"] = page(f"<article><h1>Harbour report</h1>{PROSE}{ending.format(FACT)}</article>")
+    text = tool.fetch(f"{SITE}/")["text"]
+    assert "Ferries" in text and FACT in text
