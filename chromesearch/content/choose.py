@@ -131,15 +131,11 @@ def _section_of(block: Block) -> Box | None:
     return parent if parent and parent.node.tag in ("section", "details", "dl") else None
 
 
-def _is_closing_text(block: Block, body: Box) -> bool:
+def _is_closing_text(block: Block, last_kept: int) -> bool:
     """A sentence in a last, short section of the body, which the model takes for the furniture that often follows."""
     part = _section_of(block)
-    return (
-        part is not None
-        and part.parent is body
-        and _is_mostly_text(block)
-        and block.text.rstrip().endswith((".", "。"))
-    )
+    follows_the_text = part is not None and part.parent is not None and part.parent.first <= last_kept <= part.first
+    return follows_the_text and _is_mostly_text(block) and block.text.rstrip().endswith((".", "。"))
 
 
 class _Draft:
@@ -179,7 +175,7 @@ class _Draft:
             block = self._blocks[index]
             is_note = self._survey.hints[block.box][_NOTE_HINT] > 0
             is_plausible = self._scores[index] >= MIN_BODY_SCORE or _is_mostly_text(block)
-            is_within = index < chosen[-1] or _is_closing_text(block, body)
+            is_within = index < chosen[-1] or _is_closing_text(block, chosen[-1])
             is_text = is_within and block.box.node.tag in _TEXT_TAGS and is_plausible
             if not self.kept[index] and (is_note or is_text):
                 self.kept[index] = not self._is_furniture(index, body)

@@ -26,6 +26,7 @@ _CLEARING_SECONDS = 6.0
 _FRAME_SECONDS = 2.0
 _SCREENSHOT_SECONDS = 10.0
 _DRAWING_SECONDS = 2.0
+_NOTICE_CHARS = 200
 _HTML = """(selector) => (selector ? [...document.querySelectorAll(selector)] : [document.documentElement])
     .map((element) => element.outerHTML).join("\\n")"""
 _IS_DRAWN = "() => document.readyState === 'complete' && document.fonts.status === 'loaded'"
@@ -119,7 +120,7 @@ async def _read(tab: Tab, url: str, ready: Ready, reading: Reading, deadline: De
         document.screenshot = await save_screenshot(tab, files, deadline)
         document.notes += [] if document.screenshot else ["The page could not be drawn, so there is no screenshot."]
     facts = {"finalUrl": look.url, "httpStatus": look.status, "screenshot": document.screenshot}
-    if ready.is_placeholder and look.scripted and not reading.selector and len(document.text) < 200:
+    if ready.is_placeholder and not reading.selector and len(document.text) < _NOTICE_CHARS:
         raise failed("timeout", f"{host_of(look.url)} never got past its loading message. Try again.", **facts)
     if not (document.text.strip() or document.screenshot or document.html):
         if ready.unfinished:

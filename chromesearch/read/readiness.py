@@ -15,6 +15,7 @@ from chromesearch.deadline import Deadline
 from chromesearch.read.look import DATA, Look, look_at
 
 _PLENTY_CHARS = 600
+_PLACEHOLDER_CHARS = 60
 _BARE_CHARS = 10
 _POLL_SECONDS = 0.03
 # What is still loading this long after the document is a straggler. On a slow line it is a few round trips instead.
@@ -22,6 +23,7 @@ _LEAST_PATIENCE = 0.5
 _MOST_PATIENCE = 5.0
 _ROUND_TRIPS = 4
 _FEW_REQUESTS = 4  # on a page with so few, each is likely to matter
+_MANY_REQUESTS = 20  # on a page with more, a gap is nearly always a widget's or an advert's
 _SIMPLE_PAGE_SECONDS = 0.15  # more, for those
 _ONLY_SCRIPT_SECONDS = 1.5  # more, for such a page's blocking or deferred script
 _GAP_SECONDS = 0.8  # more, for a script that has a gap to fill
@@ -36,9 +38,10 @@ _FINAL_STATUSES = (404, 410, 500, 502, 504)  # no wall uses these, so there is n
 _WAIT_WORDS = re.compile(
     r"^\W*((now |still )?loading|redirecting|please wait|one moment|just a moment|you are being redirected|cargando"
     r"|chargement|wird geladen|carregando|загрузка|(页面|数据)?(正在)?(加载|载入|跳转)中?|请稍[候后等]|読み込み中|로딩)"
-    r"(\W*|.{0,40}(\.\.\.|…))$|^[a-z]+ing\b.{0,30}(\.\.\.|…)$",
+    r"(\W*|.{0,40}(\.\.\.|…))$",
     re.IGNORECASE | re.MULTILINE,
 )
+_ONGOING = re.compile(r"^[a-z]+ing\b.{0,30}(\.\.\.|…)$", re.IGNORECASE | re.MULTILINE)  # but also "Coming soon…"
 
 
 class Ready(NamedTuple):
@@ -47,7 +50,8 @@ class Ready(NamedTuple):
 
     @property
     def is_placeholder(self) -> bool:
-        return _amount(self.look) < 60 and self.look.content < _PLENTY_CHARS and _says_wait(self.look)
+        is_nearly_empty = _amount(self.look) < _PLACEHOLDER_CHARS and self.look.content < _PLENTY_CHARS
+        return is_nearly_empty and bool(_WAIT_WORDS.search(self.look.text))
 
 
 async def until_ready(
@@ -146,7 +150,7 @@ class _Watch:
             more = _SPINNER_SECONDS
         elif look.is_loading("Script") and is_simple and not parsed:
             more = _ONLY_SCRIPT_SECONDS
-        elif look.is_loading("Script") and look.awaits_text:
+        elif look.is_loading("Script") and look.awaits_text and look.requests <= _MANY_REQUESTS:
             more = _GAP_SECONDS
         else:
             more = _SIMPLE_PAGE_SECONDS if is_simple else 0
@@ -187,4 +191,4 @@ def _amount(look: Look) -> int:
 
 
 def _says_wait(look: Look) -> bool:
-    return bool(_WAIT_WORDS.search(look.text))
+    return bool(_WAIT_WORDS.search(look.text) or _ONGOING.search(look.text))
