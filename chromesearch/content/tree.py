@@ -8,10 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-# The limits and flags of snapshot.js.
-MAX_NODES = 500_000
-MAX_DEPTH = 1_500
-MAX_CHARACTERS = 30_000_000
+# The flags of snapshot.js.
 BLOCK, SPACED, INLINE, FIXED, COLLAPSED, TRANSPARENT, ARIA_HIDDEN, KEEPS_LINES, CODE = (1 << bit for bit in range(9))
 
 # Deeper elements give their children to an ancestor, so that code which walks the tree may recurse.

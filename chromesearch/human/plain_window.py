@@ -34,6 +34,8 @@ async def show(
     `is_signed_in` is asked, with the cookies' names, whenever Chrome saves a change to the site's cookies. It does
     that about every 30 s.
     """
+    async with pool.chrome(name):
+        pass  # a driven start finds the browser that works here, and writes our preferences
     async with pool.lend(name) as folder:
         stored = _stored_cookies(folder, site)
         window = await pool.in_thread(lambda: pool.launcher.start_plain(name, url, display))

@@ -17,7 +17,7 @@ from typing import Any
 from chromesearch import __version__, limits, platforms
 from chromesearch.deadline import Deadline
 from chromesearch.keeper import transport
-from chromesearch.outcomes import DENIED, Outcome, Problem, error, failed, usage
+from chromesearch.outcomes import Outcome, Problem, error, failed, usage
 from chromesearch.settings import Settings
 from chromesearch.store.profile import Profile, workspace_profile
 
@@ -80,7 +80,7 @@ class Client:
                 if tries and (verb in _REPEATABLE or not dropped.args[0]):
                     continue
                 raise error("keeper_lost", "The keeper ended during the call. Try again: a new one starts.") from None
-            if outcome.get("reason") == "settings_conflict" and tries and self._can_write():
+            if outcome.get("reason") == "settings_conflict" and tries and self.profile.is_writable():
                 retired = self.ask_running("retire") or {"status": "ok"}
                 if retired["status"] == "ok":
                     lifetime = Lifetime.PINNED if retired.get("pinned") else lifetime
@@ -105,24 +105,12 @@ class Client:
                 self.held.wait(_EXIT_SECONDS)
 
     def _connect(self) -> tuple[socket.socket, str] | None:
-        self.profile = home = Profile(self.settings.home, self.settings.home)
-        if link := transport.connect(home.root):
-            return link
-        if self._can_write():
-            return None
-        self.profile = workspace_profile(home.root)
-        return None if self.profile.root.is_symlink() else transport.connect(self.profile.root)
-
-    def _can_write(self) -> bool:
-        """Only a real write shows it: under Landlock, `os.access` says yes."""
-        folder = next(path for path in (self.profile.root, *self.profile.root.parents) if os.path.lexists(path))
-        probe = folder / f".chromesearch-{os.urandom(4).hex()}"
-        try:
-            probe.mkdir()
-            probe.rmdir()
-        except OSError as cause:
-            return cause.errno not in DENIED
-        return True
+        profile = Profile(self.settings.home, self.settings.home)
+        if not (link := transport.connect(profile.root)) and not profile.is_writable():
+            profile = workspace_profile(profile.home)
+            link = None if profile.root.is_symlink() else transport.connect(profile.root)
+        self.profile = profile  # set once, since a batch connects from several threads
+        return link
 
     def _start(self, lifetime: Lifetime, deadline: Deadline) -> tuple[socket.socket, str]:
         with self._starting:

@@ -18,7 +18,6 @@ class Document:
     byline: str | None = None
     published: str | None = None
     site_name: str | None = None
-    content_type: str | None = None
     html: str | None = None
     file: str | None = None
     images: list[str] = field(default_factory=list)

@@ -40,7 +40,7 @@ async def read_file(tab: Tab, url: str, response: Response, files: SavedFiles) -
     else:
         kind = "text" if (wide or not _NOT_IN_TEXT.search(opening)) and len(body) <= limits.TEXT_CHARS else "file"
     path = files.save(_name(response, kind), body)
-    document = Document(url, response.url, response.status, kind, content_type=declared, file=str(path))
+    document = Document(url, response.url, response.status, kind, file=str(path))
     if kind == "text":
         document.text = await asyncio.to_thread(decoded, body, headers.get_content_charset())
     elif kind == "file":

@@ -145,7 +145,7 @@
     hasWanted,
     scripted: scripts.some((one) => one.src || ACTS_LATER.test(one.text)) || document.querySelector("[onload]") !== null,
     refresh: document.querySelector("meta[http-equiv=refresh i]")?.content ?? "",
-    asksPassword: shows("input[type=password]"),
+    asksPassword: shows("input[type=password]:not(:is(header, nav, aside, footer) *)"),
     asksName: shows("input[autocomplete~=username], input[type=email], input[name*=user i], input[name*=login i]"),
     hasForm: shows("input:is([type=email], [type=password]), textarea"),
     marks: !little

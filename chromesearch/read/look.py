@@ -12,6 +12,7 @@ from chromesearch.read import walls
 
 # Every known wall shows under 700 characters; a page with this much is no wall and no sign-in form.
 LITTLE_TEXT = 1500
+_FORM_CHARS = 600  # with more, a page that has a password field is there to be read
 DATA = ("XHR", "Fetch")
 
 
@@ -67,7 +68,7 @@ class Look:
         """Some sites ask for the name first, and the password on a later page."""
         at_sign_in = is_sign_in_url(self.url)
         if self.asks_password:
-            return at_sign_in or self.content <= LITTLE_TEXT
+            return at_sign_in or self.content <= _FORM_CHARS
         return at_sign_in and self.asks_name and self.content <= LITTLE_TEXT
 
 

@@ -89,6 +89,7 @@ async def _judged(tab: Tab, url: str, ready: Ready | None, deadline: Deadline, f
     final_url = ready.look.url if ready else response.url if response else url
     facts: dict[str, Any] = {"finalUrl": final_url, "httpStatus": status}
     if ready and (wall := ready.look.wall):
+        facts["finalUrl"] = final_url.partition("?")[0]  # a challenge's token can encode the user's address
         raise Walled(wall, final_url, **facts, screenshot=await save_screenshot(tab, files, deadline))
     if ready and ready.look.is_sign_in_form and _place(final_url) != _place(url) and not is_sign_in_url(url):
         advice = f"Ask the person to sign in, with: login {url}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chromesearch import platforms
-from chromesearch.outcomes import error
+from chromesearch.outcomes import DENIED, error
 from chromesearch.store.record import read_record, write_record
 
 FORMAT = 1
@@ -33,8 +33,19 @@ class Profile(NamedTuple):
     def log(self) -> Path:
         return self.root / "keeper.log"
 
+    def is_writable(self) -> bool:
+        """Only a real write shows it: under Landlock, `os.access` says yes."""
+        folder = next(path for path in (self.root, *self.root.parents) if os.path.lexists(path))
+        probe = folder / f".chromesearch-{os.urandom(4).hex()}"
+        try:
+            probe.mkdir()
+            probe.rmdir()
+        except OSError as cause:
+            return cause.errno not in DENIED
+        return True
+
     def prepare(self) -> None:
-        """Make the folder, private and of a format that we know. Only a real write shows that it is writable."""
+        """Make the folder, private and of a format that we know."""
         if self.anonymous:
             _refuse_planted(self.root)
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)

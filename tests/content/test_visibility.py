@@ -1,8 +1,9 @@
 import pytest
 
-from chromesearch.content import tree
 from chromesearch.content.extract import extract
 from tests.content.pages import NAV, article, prose, sentence
+
+MAX_NODES, MAX_DEPTH = 500_000, 1_500  # as documented
 
 NOTE = "The harbour master closed the eastern channel on Tuesday, after a barge ran aground in the fog."
 
@@ -141,6 +142,6 @@ def test_a_deep_page_is_read(read, tags):
 
 
 def test_a_page_past_the_limits_is_refused(snapshot):
-    assert snapshot(nested(["div"], tree.MAX_DEPTH + 1))["error"] == "too_large"
-    many = f"<script>document.body.innerHTML = '<meta>'.repeat({tree.MAX_NODES})</script>"
+    assert snapshot(nested(["div"], MAX_DEPTH + 1))["error"] == "too_large"
+    many = f"<script>document.body.innerHTML = '<meta>'.repeat({MAX_NODES})</script>"
     assert snapshot(many)["error"] == "too_large"

@@ -78,3 +78,9 @@ def test_a_full_disk_is_named(fresh, confined):
     fill = 'head -c 2M /dev/zero > "$GSEARCH_PROFILE/filler" 2>/dev/null; exec "$0" "$@"'
     confined.command[-1:] = ["--size", "1048576", "--tmpfs", fresh.profile, "sh", "-c", fill, COMMAND]
     assert verdict(confined.fetch(URL)) == ("error", "disk_full")
+
+
+def test_a_batch_shares_one_chrome_for_the_call(web, confined):
+    web["*"] = article_page()
+    (confined.cwd / "list.txt").write_text("\n".join(f"https://site{n}.example/" for n in range(12)))
+    assert confined("batch", "list.txt", "--out", "out.jsonl", DSH_SHELL="1")["finished"] == 12

@@ -218,3 +218,9 @@ def test_a_short_last_section_is_kept(web, tool, ending):
     web[f"{SITE}/"] = page(f"<article><h1>Harbour report</h1>{PROSE}{ending.format(FACT)}</article>")
     text = tool.fetch(f"{SITE}/")["text"]
     assert "Ferries" in text and FACT in text
+
+
+def test_a_sign_in_box_in_the_header_does_not_make_a_redirect_a_sign_in(web, tool):
+    web[f"{SITE}/"] = redirect(f"{SITE}/thread")
+    web[f"{SITE}/thread"] = page(f'<header><input type="password"></header><p>{FACT}</p>')
+    assert FACT in tool.fetch(f"{SITE}/")["text"]
