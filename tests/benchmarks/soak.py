@@ -9,9 +9,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from statistics import median
 
 import psutil
 
@@ -63,7 +62,7 @@ def call(tool, number):
 
 
 def main(calls=2000):
-    calls, results, kills, memory, seen = int(calls), [], Counter(), [], set()
+    calls, results, kills, memory, seen = int(calls), [], Counter(), defaultdict(list), set()
     over, chance, started = threading.Event(), random.Random(0), time.monotonic()
 
     def disturb(tool):
@@ -82,7 +81,8 @@ def main(calls=2000):
                     psutil.Process(pids[victim]).kill()
                     kills[victim] += 1
                 else:
-                    memory.append([one.memory_full_info().pss >> 20 for one in survivors(running)])
+                    sample = [one.memory_full_info().pss >> 20 for one in survivors(running)]
+                    memory[status["browser"]["pid"]].append(sample)
 
     with Web() as web, tempfile.TemporaryDirectory() as profile, Tool(web, profile) as tool:
         serve(web)
@@ -94,11 +94,11 @@ def main(calls=2000):
         disturbing.join()
         seen.update(tool.processes())
     left = survivors(seen)
-    thirds = [memory[len(memory) * n // 3 : len(memory) * (n + 1) // 3] for n in range(3)]
     print(f"{calls} calls in {time.monotonic() - started:.0f} s: {dict(Counter(results))}")
     print(f"Killed: {dict(kills)}. Left running: {len(left)} of {len(seen)} processes seen.")
-    print("PSS in MB, by third of the undisturbed calls:", [median(map(sum, third)) for third in thirds if third])
-    print("The keeper's alone:", [median(sample[0] for sample in third) for third in thirds if third])
+    print("PSS in MB during the undisturbed calls, a line for each Chrome, with the keeper's own last:")
+    for samples in memory.values():
+        print(" ", *map(sum, samples), f"({samples[-1][0]})")
     return bool(left) or any(result[0].isupper() for result in results)
 
 
