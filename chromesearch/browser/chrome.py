@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _COMMAND_SECONDS = 15
 _WATCH_SECONDS = 0.5
+_TIDY_AFTER_TABS = 25
 # Chrome's main processes grow with use, so it is restarted between calls past either mark.
 _WORN_AFTER_TABS = 500
 _WORN_AT_BYTES = 1024 * limits.MB
@@ -198,8 +199,13 @@ class Chrome:
 
     async def _watch(self) -> None:
         """The driver does not say when Chrome dies, and V8's own limit does not count buffers or the DOM."""
+        tidied_at = 0
         while self.alive:
+            served = self._tabs_served
             await asyncio.sleep(_WATCH_SECONDS)
+            if not self._open_tabs and served == self._tabs_served >= tidied_at + _TIDY_AFTER_TABS:
+                tidied_at = served
+                self._chore(self._tunnel.collect_garbage())
             if self._open_tabs and self._session.browser:
                 await asyncio.to_thread(processes.kill_children_over, self._session.browser, limits.RENDERER_BYTES)
         self._tunnel.abandon()

@@ -92,6 +92,14 @@ class Tunnel:
         outer = {"session": self._carrier, "method": "Target.sendMessageToTarget", "params": carried}
         return await self._exchange(number, "goog:cdp.sendCommand", outer, session, tunnelled=True)
 
+    async def collect_garbage(self) -> None:
+        """The mapper's hidden page gathers 100 MB from the messages that it carries, and is never told to rest."""
+        for target in (await self.cdp(None, "Target.getTargets"))["targetInfos"]:
+            if target["type"] == "other" and "Mapper" in target["title"]:
+                attached = await self.cdp(None, "Target.attachToTarget", targetId=target["targetId"], flatten=True)
+                await self.cdp(attached["sessionId"], "HeapProfiler.collectGarbage")
+                await self.cdp(None, "Target.detachFromTarget", sessionId=attached["sessionId"])
+
     def abandon(self) -> None:
         """Fail everything that waits on this browser."""
         self.lost = True
