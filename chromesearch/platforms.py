@@ -31,6 +31,10 @@ def executable(name: str, system: str = sys.platform) -> str:
     return f"{name}.exe" if system == "win32" else name
 
 
+def under_dsh() -> bool:
+    return "DSH_SHELL" in os.environ
+
+
 def is_root() -> bool:
     return sys.platform != "win32" and os.geteuid() == 0
 
@@ -170,7 +174,7 @@ def interrupt(pid: int) -> None:
 def children_end_with_us() -> bool:
     """Whether a detached process dies with this call, as under bubblewrap and DSH's sandbox on Windows."""
     if sys.platform == "win32":
-        return "DSH_SHELL" in os.environ
+        return under_dsh()
     try:
         return Path("/proc/1/comm").read_bytes() == b"bwrap\n"
     except OSError:

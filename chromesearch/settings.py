@@ -70,6 +70,10 @@ class SearchSettings(NamedTuple):
     max_per_hour: float = 60
     cooldown: float = 300
 
+    def own_instance(self, engine: str | None) -> str | None:
+        """The user's own address for this engine, which the guard lets through even if it is private."""
+        return self.searxng_url if engine == "searxng" else None
+
 
 class Settings(NamedTuple):
     home: Path

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import sys
 import tempfile
 from collections import Counter
@@ -13,7 +12,7 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
-from chromesearch import limits
+from chromesearch import limits, platforms
 from chromesearch.batch.items import Item, read_items
 from chromesearch.batch.journal import FINISHED, Journal, open_journal
 from chromesearch.batch.performers import on_grid, through_keeper
@@ -35,7 +34,7 @@ def batch(
     remote: Annotated[str | None, typer.Option(help="Read pages on this Selenium Grid.")] = None,
 ) -> Outcome:
     """Run a list of queries and URLs, resumably: chromesearch batch list.txt --out results.jsonl"""
-    hosted = "DSH_SHELL" in os.environ
+    hosted = platforms.under_dsh()
     if out is None and (hosted or remote):
         raise usage("Give --out FILE: " + ("files are saved beside it." if remote else "DSH would cut the output."))
     chosen_engines(run.values["engine"], run.settings.search)

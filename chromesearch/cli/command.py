@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from chromesearch import limits
+from chromesearch import limits, platforms
 from chromesearch.cli import output
 from chromesearch.deadline import Deadline
 from chromesearch.keeper.client import Client, Lifetime
@@ -37,7 +36,7 @@ class Invocation:
         self.client = Client(self.settings)
 
     def request(self, verb: str, lifetime: Lifetime = Lifetime.IDLE, **values: Any) -> Outcome:
-        hosted = "DSH_SHELL" in os.environ
+        hosted = platforms.under_dsh()
         deadline = Deadline.after(self.values.get("deadline") or (limits.HOSTED_DEADLINE_MS if hosted else None))
         values = self.values | values
         if values.get("verify") is None:

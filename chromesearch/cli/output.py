@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import sys
 from typing import TextIO
 
-from chromesearch import limits
+from chromesearch import limits, platforms
 from chromesearch.jsonline import json_line, size_of
 from chromesearch.outcomes import Outcome
 
@@ -31,7 +30,7 @@ def choose_format(arguments: list[str]) -> None:
 def show(outcome: Outcome) -> None:
     if denial := outcome.pop("denied", None):
         write(sys.stderr, f"chromesearch: {denial}\n")  # DSH looks for the system's phrase here
-    if "DSH_SHELL" in os.environ and size_of(outcome) > limits.OUTPUT_BYTES:
+    if platforms.under_dsh() and size_of(outcome) > limits.OUTPUT_BYTES:
         from chromesearch.cli.overflow import fitted
 
         outcome = fitted(outcome)

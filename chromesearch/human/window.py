@@ -83,7 +83,7 @@ class Window:
         challenge, access = self.challenge, Access.pick(self._call.values)
         home = GOOGLE if challenge.signed_in else WEB
         given = [] if access.ephemeral else await self._cookies_of_site(home)
-        own_instance = self._call.search.searxng_url if challenge.engine == "searxng" else None
+        own_instance = self._call.search.own_instance(challenge.engine)
         rules = Rules(self._pool.guard(access.allow_private, own_instance))
         async with self._pool.scratch(self._display) as chrome:
             await chrome.set_cookies(given)

@@ -31,8 +31,6 @@ _RETIRE_SECONDS = 3
 _TICK_SECONDS = 0.25
 _OVERRUN_SECONDS = 1  # a verb keeps its own deadline; this ends one that has not
 
-log = logging.getLogger(__name__)
-
 
 def serve(listener: socket.socket, token: str, profile: Profile, settings: LaunchSettings, lifetime: str) -> None:
     handler = logging.handlers.RotatingFileHandler(profile.log, "a", limits.LOG_BYTES, 1, "utf-8")

@@ -68,7 +68,7 @@ class Asker:
 
     def tab(self, engine: str, call: Call, visit: Visit) -> contextlib.AbstractAsyncContextManager[Tab]:
         access, signed_in = Access.pick(call.values), self.is_signed_in(engine, call)
-        own_instance = call.search.searxng_url if engine == "searxng" else None
+        own_instance = call.search.own_instance(engine)
         rules = Rules(self._pool.guard(access.allow_private, own_instance))
         if signed_in:
             rules.may_open = serves_search

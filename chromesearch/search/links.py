@@ -6,6 +6,8 @@ import base64
 import re
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
+from chromesearch.urls import within
+
 GOOGLE_ORIGIN = "https://www.google.com"
 
 _GOOGLE_HOST = re.compile(r"(www\.)?google\.(com|[a-z]{2}|com?\.[a-z]{2})")
@@ -99,7 +101,7 @@ def on_site(url: str, site: str) -> bool:
         return False
     domain = _ascii_host(host(wanted.geturl())).removeprefix("www.")
     under_path = unquote(f"{parts.path}/").lower().startswith(unquote(f"{wanted.path.rstrip('/')}/").lower())
-    return under_path and f".{_ascii_host(host(url))}".endswith(f".{domain}")
+    return under_path and within(_ascii_host(host(url)), domain)
 
 
 def _web_parts(url: str) -> SplitResult | None:
