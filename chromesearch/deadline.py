@@ -1,4 +1,4 @@
-"""A point in time by which something must end. It uses the monotonic clock, so a clock change cannot move it."""
+"""Deadlines, on the monotonic clock so that a clock change cannot move them, and the time as outcomes give it."""
 
 from __future__ import annotations
 
@@ -30,3 +30,7 @@ class Deadline(NamedTuple):
     def earlier(self, seconds: float) -> Deadline:
         """Leaves `seconds` for what must follow, but never takes more than half of what is left."""
         return Deadline(self.at - min(seconds, self.left / 2))
+
+
+def timestamp() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -11,6 +11,7 @@ LIST_BYTES = 50 * MB
 REQUEST_BYTES = 1 * MB
 QUEUED_CALLS = 200
 OPEN_TABS = 10
+MOST_OPEN_TABS = 16  # while one call holds those, and others need their share
 RENDERER_BYTES = 2_048 * MB
 
 CACHE_BYTES = 100 * MB

@@ -9,9 +9,9 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 DISPLAY_VARIABLES = (
     "DISPLAY",
@@ -25,6 +25,14 @@ UNIX_FAMILY: int = getattr(socket, "AF_UNIX", -1)
 _PR_SET_PDEATHSIG = 1
 _SYS_PIDFD_GETFD = 438
 _SOCKET_PATH_BYTES = 100
+
+
+class Spawning(TypedDict, total=False):
+    """Arguments for `Popen`."""
+
+    creationflags: int
+    start_new_session: bool
+    preexec_fn: Callable[[], object]
 
 
 def executable(name: str, system: str = sys.platform) -> str:
@@ -136,15 +144,15 @@ def notification_command(text: str, system: str = sys.platform) -> list[str] | N
     return None if system == "win32" else ["notify-send", "--", "chromesearch", text]
 
 
-def detached() -> dict[str, Any]:
-    """Popen arguments for a child that outlives its parent's terminal and process group."""
+def detached() -> Spawning:
+    """For a child that outlives its parent's terminal and process group."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
 
 
-def tied_to_parent() -> dict[str, Any]:
-    """Popen arguments for a child that Linux ends when the thread that started it dies."""
+def tied_to_parent() -> Spawning:
+    """For a child that Linux ends when the thread that started it dies."""
     if sys.platform != "linux":
         return {}
     import ctypes

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from chromesearch.outcomes import usage
+from chromesearch.outcomes import Reason, usage
 from chromesearch.urls import within
 
 DIRECT = "direct"
@@ -43,7 +43,7 @@ def parse_proxy(typed: str | None, no_proxy: str | None = None) -> Proxy | None:
     scheme, _, rest = typed.partition("://") if "://" in typed else ("http", "", typed)
     scheme = _SCHEME_ALIASES.get(scheme.lower(), scheme.lower())
     if scheme not in _DEFAULT_PORTS:
-        raise usage("The proxy must be an http://, https:// or socks5:// URL.", "bad_proxy")
+        raise usage("The proxy must be an http://, https:// or socks5:// URL.", Reason.BAD_PROXY)
     login, _, address = rest.rpartition("@")
     try:
         parts = urlsplit(f"//{address}")
@@ -51,11 +51,11 @@ def parse_proxy(typed: str | None, no_proxy: str | None = None) -> Proxy | None:
         if not re.fullmatch(r"[\w.:-]+", host := parts.hostname or ""):
             raise ValueError
     except ValueError:
-        raise usage("The proxy's host or port is not valid. Write it as http://host:port.", "bad_proxy") from None
+        raise usage("The proxy's host or port is not valid. Write it as http://host:port.", Reason.BAD_PROXY) from None
     if login and scheme == "socks5":
         raise usage(
             "Chrome cannot give a password to a SOCKS proxy. Use the proxy's http port, or one with no password.",
-            "bad_proxy",
+            Reason.BAD_PROXY,
         )
     username, _, password = login.partition(":")
     rules = (rule if rule == "*" else rule.lstrip("*.") for rule in re.split(r"[,;\s]+", (no_proxy or "").lower()))

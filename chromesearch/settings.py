@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chromesearch.outcomes import usage
+from chromesearch.outcomes import Reason, usage
 from chromesearch.proxy import Proxy, parse_proxy
 
 DEFAULT_PROFILE = "~/.dsh-chrome-google"
@@ -100,7 +100,7 @@ def load_settings(
     return Settings(home, launch, search)
 
 
-def _only(values: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+def _only(values: Mapping[str, Any], keys: tuple[str, ...]) -> Mapping[str, Any]:
     return {key: values[key] for key in keys if key in values}
 
 
@@ -109,7 +109,7 @@ def _absolute(path: str) -> str:
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def _read_file(path: Path) -> dict[str, object]:
     try:
         content = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError, PermissionError):
@@ -119,12 +119,12 @@ def _read_file(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(content.decode("utf-8-sig"))
     except ValueError as cause:
-        raise usage(f"{path} is not valid UTF-8 TOML: {cause}. Text values need quotes.", "bad_settings") from None
+        raise usage(f"{path} is not valid UTF-8 TOML: {cause}. Text values need quotes.", Reason.BAD_SETTINGS) from None
     spellings = {spelling.lower(): key for key, name in VARIABLES.items() for spelling in (key, name)}
     try:
         return {spellings[key.lower().replace("-", "_")]: value for key, value in table.items()}
     except KeyError as unknown:
-        raise usage(f"{path} sets {unknown}, which is none of {', '.join(VARIABLES)}.", "bad_settings") from None
+        raise usage(f"{path} sets {unknown}, which is none of {', '.join(VARIABLES)}.", Reason.BAD_SETTINGS) from None
 
 
 def _parse(key: str, value: Any) -> Any:
@@ -135,12 +135,12 @@ def _parse(key: str, value: Any) -> Any:
                 return number
         except (TypeError, ValueError):
             pass
-        raise usage(f"{name} must be a number, 0 or more, not {value!r}.", "bad_settings")
+        raise usage(f"{name} must be a number, 0 or more, not {value!r}.", Reason.BAD_SETTINGS)
     if key == "chrome_args":
         try:
             return tuple(map(str, value) if isinstance(value, list) else shlex.split(str(value)))
         except ValueError as cause:
-            raise usage(f"{name} cannot be split into flags: {cause}.", "bad_settings") from None
+            raise usage(f"{name} cannot be split into flags: {cause}.", Reason.BAD_SETTINGS) from None
     text = ",".join(map(str, value)) if isinstance(value, list) else str(value).strip()
     if key == "engines":
         return tuple(text.lower().replace(",", " ").split())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from chromesearch import limits
-from chromesearch.outcomes import failed, usage
+from chromesearch.outcomes import Reason, failed, usage
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -21,18 +21,18 @@ def web_url(typed: str) -> str:
     """The http(s) URL that `typed` means; a missing scheme is filled in as an address bar would."""
     url = typed.strip().removeprefix("<").removesuffix(">")
     if len(url) > limits.URL_CHARS:
-        raise failed("too_large", f"The URL has {len(url):,} characters; the limit is {limits.URL_CHARS:,}.")
+        raise failed(Reason.TOO_LARGE, f"The URL has {len(url):,} characters; the limit is {limits.URL_CHARS:,}.")
     if not _SCHEME.match(url):
         url = ("http://" if _PLAIN_HTTP_HOST.match(url) else "https://") + url
     if not url.lower().startswith(("http://", "https://")):
-        raise failed("refused_url", f"{typed!r} is not an http or https URL, and only those are opened.")
+        raise failed(Reason.REFUSED_URL, f"{typed!r} is not an http or https URL, and only those are opened.")
     try:
         parts = urlsplit(url)
         valid = bool(parts.hostname) and parts.port != 0 and not re.search(r"[\s\\\x00-\x1f]", parts.netloc)
     except ValueError:
         valid = False
     if not valid:
-        raise failed("refused_url", f"{typed!r} is not a valid URL. To look for those words, use search.")
+        raise failed(Reason.REFUSED_URL, f"{typed!r} is not a valid URL. To look for those words, use search.")
     return url
 
 

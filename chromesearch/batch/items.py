@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from chromesearch.outcomes import Problem, usage
+from chromesearch.outcomes import Problem, Reason, usage
 from chromesearch.text.decoding import decoded
 
 _COLUMNS = {
@@ -118,4 +118,4 @@ def _rows(lines: list[str], above: int, delimiter: str, name: str) -> list[tuple
 
 
 def _bad(name: str, fault: str) -> Problem:
-    return usage(f"{name} {fault}.", "bad_list")
+    return usage(f"{name} {fault}.", Reason.BAD_LIST)

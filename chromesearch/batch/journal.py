@@ -5,47 +5,69 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from chromesearch.batch.items import Item
 from chromesearch.jsonline import json_line
-from chromesearch.outcomes import Outcome, Status, error, usage
+from chromesearch.outcomes import Failure, Outcome, Reason, Record, Status, error, usage
+from chromesearch.results import Page, parts_of
 
 FINISHED = (Status.OK, Status.NO_RESULTS)
-_LINE_START = b'{"status"'
-_LASTING_REASONS = ("refused_url", "too_large", "encrypted_pdf", "damaged_pdf", "bad_arguments", "selector_not_found")
+_LASTING_REASONS = (
+    Reason.REFUSED_URL,
+    Reason.TOO_LARGE,
+    Reason.ENCRYPTED_PDF,
+    Reason.DAMAGED_PDF,
+    Reason.BAD_ARGUMENTS,
+    Reason.SELECTOR_NOT_FOUND,
+    Reason.NOT_FOUND,
+)
 _LASTING_HTTP_STATUSES = (400, 404, 410)
+_OPENING = b'{"status": "", "verb": "'
 
 
-def may_yet_succeed(outcome: Outcome) -> bool:
-    lasting = outcome.get("reason") in _LASTING_REASONS or outcome.get("httpStatus") in _LASTING_HTTP_STATUSES
-    return outcome["status"] not in FINISHED and not lasting
+class Line(Record):
+    """What every line of batch output has."""
+
+    status: Status
+    verb: Literal["search", "fetch"]
+    item: str
+    reason: str | None = None
+    http_status: int | None = None
+
+    @property
+    def may_yet_succeed(self) -> bool:
+        lasting = self.reason in _LASTING_REASONS or self.http_status in _LASTING_HTTP_STATUSES
+        return self.status not in FINISHED and not lasting
 
 
 class Journal:
-    def __init__(self, path: Path, file: BinaryIO, earlier: dict[Item, str]) -> None:
+    def __init__(self, path: Path, file: BinaryIO, earlier: dict[Item, Status]) -> None:
+        self.path = path
         self.earlier = earlier  # the status of each item that is not to be run again
         self._files = path.with_name(f"{path.name}.files")
         self._file = file
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, item: Item, outcome: Outcome, **more: object) -> None:
         self._keep_files(outcome)
-        self._file.write(json_line(outcome).encode(errors="replace"))
+        self._file.write(json_line(outcome, verb=item.verb, item=item.text, **more).encode(errors="replace"))
         self._file.flush()
 
     def _keep_files(self, outcome: Outcome) -> None:
         """The profile prunes its own copies."""
-        for part in (outcome, *outcome.get("pages", ())):
-            for field in ("file", "screenshot"):
-                if part.get(field):
-                    part[field] = self._copied(part[field])
-            if part.get("images"):
-                part["images"] = list(map(self._copied, part["images"]))
+        for part in parts_of(outcome):
+            if isinstance(part, Page | Failure):
+                part.file = part.file and self._copied(part.file)
+                part.screenshot = part.screenshot and self._copied(part.screenshot)
+            if isinstance(part, Page):
+                part.images = list(map(self._copied, part.images))
 
     def _copied(self, path: str) -> str:
         self._files.mkdir(exist_ok=True)
@@ -53,39 +75,49 @@ class Journal:
 
 
 @contextlib.contextmanager
-def open_journal(path: Path, items: Collection[Item]) -> Iterator[Journal]:
-    """Drops a torn last line, and the lines of `items` that will be tried again."""
+def open_journal(path: Path, is_to_be_run: Callable[[Item], bool]) -> Iterator[Journal]:
+    """Drops a torn last line, and the lines of the items that will be tried again."""
     path = path.expanduser().resolve()
     if path.exists() and not path.is_file():
         raise usage(f"--out must name a file, and {path} is not one.")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), timeout=0):
-            earlier = _heal(path, set(items)) if path.exists() else {}
+            earlier = _heal(path, is_to_be_run) if path.exists() else {}
             with path.open("ab") as file:
                 yield Journal(path, file, earlier)
     except Timeout:
-        raise error(
-            "batch_running", f"Another batch is writing {path}. Wait for it, or choose another --out."
-        ) from None
+        advice = "Wait for it, or choose another --out."
+        raise error(Reason.BATCH_RUNNING, f"Another batch is writing {path}. {advice}") from None
 
 
-def _heal(path: Path, items: set[Item]) -> dict[Item, str]:
+def lines_of(path: Path, flag: str) -> Iterator[tuple[Line, bytes]]:
+    """Raises unless the file is batch output. A torn last line is passed over."""
+    is_ours = False
+    with path.open("rb") as file:
+        for number, text in enumerate(file, 1):
+            try:
+                yield msgspec.convert(json.loads(text), Line), text
+                is_ours = True
+            except ValueError as cause:
+                if text.strip() and (isinstance(cause, msgspec.ValidationError) or not _is_torn(text, is_ours)):
+                    raise usage(f"Line {number} of {path} is not batch output. Choose another {flag}.") from None
+
+
+def _is_torn(text: bytes, follows_our_lines: bool) -> bool:
+    start = re.sub(rb'(?<=^\{"status": ")\w+', b"", text.rstrip(b"\0"))
+    opening = _OPENING.partition(b" ")[0] if follows_our_lines else _OPENING
+    return not text.endswith(b"\n") and opening.startswith(start[: len(opening)])
+
+
+def _heal(path: Path, is_to_be_run: Callable[[Item], bool]) -> dict[Item, Status]:
     earlier, draft = {}, path.with_name(f".{path.name}.draft")
     try:
-        with path.open("rb") as old, draft.open("wb") as new:
-            for number, line in enumerate(old, 1):
-                try:
-                    outcome = json.loads(line)
-                    item, status = Item(outcome["verb"], outcome["item"]), outcome["status"]
-                except (ValueError, KeyError, TypeError):
-                    torn = not line.endswith(b"\n") and _LINE_START.startswith(line.rstrip(b"\0")[: len(_LINE_START)])
-                    if torn or not line.strip():
-                        continue
-                    raise usage(f"Line {number} of {path} is not batch output. Choose another --out.") from None
-                if item not in items or not may_yet_succeed(outcome):
-                    earlier[item] = status
-                    new.write(line.rstrip(b"\r\n") + b"\n")
+        with draft.open("wb") as new:
+            for line, text in lines_of(path, "--out"):
+                if not (is_to_be_run(item := Item(line.verb, line.item)) and line.may_yet_succeed):
+                    earlier[item] = line.status
+                    new.write(text.rstrip(b"\r\n") + b"\n")
             new.flush()
             os.fsync(new.fileno())
         shutil.copymode(path, draft)

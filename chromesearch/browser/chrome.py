@@ -8,12 +8,14 @@ import logging
 from collections.abc import AsyncIterator, Coroutine, Iterable
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from chromesearch import limits
 from chromesearch.browser import processes
-from chromesearch.browser.cookies import Cookie, settable
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.tab import Tab
-from chromesearch.browser.tunnel import CommandFailed, Tunnel, browser_lost
+from chromesearch.browser.tunnel import CommandFailed, Message, Tunnel, browser_lost
+from chromesearch.cookies import Cookie
 from chromesearch.outcomes import Problem
 from chromesearch.proxy import Proxy
 from chromesearch.urls import origin_of
@@ -21,6 +23,7 @@ from chromesearch.urls import origin_of
 if TYPE_CHECKING:
     from chromesearch.browser.launcher import Session
 
+_HOLD_PAGES = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": [{"type": "page"}]}
 _COMMAND_SECONDS = 15
 _WATCH_SECONDS = 0.5
 _TIDY_AFTER_TABS = 25
@@ -35,6 +38,7 @@ class Chrome:
     def __init__(self, session: Session, tunnel: Tunnel, proxy: Proxy | None) -> None:
         self.facts = session.facts
         self.keeps_spare = False
+        self.interrupted = False
         self._session = session
         self._tunnel = tunnel
         self._proxy = proxy
@@ -42,6 +46,9 @@ class Chrome:
         self._chores: set[asyncio.Task[Any]] = set()
         self._open_tabs = 0
         self._tabs_served = 0
+        self._in_use: set[Tab] = set()
+        self._sessions: dict[str, str] = {}  # of the pages that nobody has claimed yet
+        self._creating: set[asyncio.Task[Message]] = set()
         self._chore(self._watch())
 
     @classmethod
@@ -50,17 +57,24 @@ class Chrome:
             chrome = cls(session, await Tunnel.connect(session.socket_url), proxy)
             async with chrome._answering():
                 await chrome._tunnel.open()
+                tunnel = chrome._tunnel
+                tunnel.listeners[""] = chrome._on_browser_event
+                await tunnel.cdp(None, "Target.setAutoAttach", **_HOLD_PAGES)
         except BaseException:
             await asyncio.to_thread(session.end)
             raise
-        if session.driver:
-            chrome.facts["driverPortClosed"] = processes.close_ports(session.driver)
+        if session.driver and session.facts:
+            session.facts.driver_port_closed = processes.close_ports(session.driver)
         return chrome
 
     @property
     def alive(self) -> bool:
         browser = self._session.browser
         return not self._tunnel.lost and (browser is None or processes.is_running(browser))
+
+    @property
+    def _is_headed(self) -> bool:
+        return self.facts is not None and self.facts.headed
 
     @property
     def worn(self) -> bool:
@@ -93,8 +107,10 @@ class Chrome:
                     self._chore(self._close(tab))
                     tab = await self._new_tab(jar)
                 await tab.obey(rules)
+            self._in_use.add(tab)
             yield tab
         finally:
+            self._in_use -= {tab}
             self._open_tabs -= 1
             self._chore(self._close(tab, jar))
             self.keep_spare()
@@ -106,8 +122,10 @@ class Chrome:
 
     async def first_tab(self, rules: Rules) -> Tab:
         """The tab that Chrome opened with, so that a window shows no other. It lasts as long as Chrome."""
+        target = self._tunnel.first_tab
         async with self._answering():
-            tab = await self._attached(self._tunnel.first_tab)
+            attached = await self._tunnel.cdp(None, "Target.attachToTarget", targetId=target, flatten=True)
+            tab = await self._prepared(target, attached["sessionId"], windowed=self._is_headed)
             await tab.obey(rules)
         return tab
 
@@ -119,8 +137,7 @@ class Chrome:
 
     async def cookies(self) -> list[Cookie]:
         async with self._answering():
-            found: list[Cookie] = (await self._tunnel.cdp(None, "Storage.getCookies"))["cookies"]
-        return found
+            return msgspec.convert((await self._tunnel.cdp(None, "Storage.getCookies"))["cookies"], list[Cookie])
 
     async def set_cookies(self, cookies: Iterable[Cookie], jar: str | None = None) -> None:
         """One at a time, so that a cookie which Chrome refuses does not take the rest with it."""
@@ -128,16 +145,23 @@ class Chrome:
         async with self._answering():
             for cookie in cookies:
                 with contextlib.suppress(CommandFailed):
-                    await self._tunnel.cdp(None, "Storage.setCookies", cookies=[settable(cookie)], **where)
+                    await self._tunnel.cdp(None, "Storage.setCookies", cookies=[msgspec.to_builtins(cookie)], **where)
 
     async def delete_cookies(self, cookies: Iterable[Cookie]) -> None:
-        await self.set_cookies(cookie | {"expires": 1} for cookie in cookies)
+        await self.set_cookies(msgspec.structs.replace(cookie, expires=1) for cookie in cookies)
 
     async def clear_storage(self, origins: Iterable[str]) -> None:
         async with self.tab(Rules()) as tab, self._answering():
             for origin in map(origin_of, origins):
                 await tab.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")
             await tab.send("Network.clearBrowserCache")
+
+    async def interrupt(self) -> None:
+        """Close every tab that is in use."""
+        self.interrupted = True
+        with contextlib.suppress(Problem):
+            async with self._answering():
+                await asyncio.gather(*(self._close_target(tab.target) for tab in self._in_use))
 
     async def close(self) -> None:
         """Let Chrome exit by itself, since only then does it save its newest cookies."""
@@ -159,13 +183,19 @@ class Chrome:
 
     async def _new_tab(self, jar: str | None) -> Tab:
         where = {"browserContextId": jar} if jar else {}
-        created = await self._tunnel.cdp(None, "Target.createTarget", url="about:blank", background=True, **where)
-        return await self._attached(created["targetId"])
+        creating = self._chore(
+            self._tunnel.cdp(None, "Target.createTarget", url="about:blank", background=True, **where)
+        )
+        self._creating.add(creating)
+        try:
+            target = (await creating)["targetId"]
+        finally:
+            self._creating.discard(creating)
+        return await self._prepared(target, self._sessions.pop(target), windowed=False)  # Chrome attaches, then answers
 
-    async def _attached(self, target: str) -> Tab:
-        attached = await self._tunnel.cdp(None, "Target.attachToTarget", targetId=target, flatten=True)
-        tab = Tab(self._tunnel, target, attached["sessionId"], self._proxy)
-        await tab.prepare(windowed=self.facts.get("headed", False))
+    async def _prepared(self, target: str, session: str, windowed: bool) -> Tab:
+        tab = Tab(self._tunnel, target, session, self._proxy)
+        await tab.prepare(windowed)
         return tab
 
     async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:
@@ -180,10 +210,29 @@ class Chrome:
                     clearing = tab.send("Storage.clearDataForOrigin", origin=origin, storageTypes="service_workers")
                     await asyncio.wait_for(clearing, 0.2)
             tab.forget()
-            with contextlib.suppress(CommandFailed):
-                await self._tunnel.cdp(None, "Target.closeTarget", targetId=tab.context)
+            await self._close_target(tab.target)
         if jar:
             await self._tunnel.cdp(None, "Target.disposeBrowserContext", browserContextId=jar)
+
+    async def _close_target(self, target: str) -> None:
+        with contextlib.suppress(CommandFailed):
+            await self._tunnel.cdp(None, "Target.closeTarget", targetId=target)
+
+    def _on_browser_event(self, name: str, event: Message) -> None:
+        if name == "Target.attachedToTarget" and event["waitingForDebugger"]:
+            self._sessions[event["targetInfo"]["targetId"]] = event["sessionId"]
+            self._chore(self._close_unless_ours(event["targetInfo"]["targetId"], event["sessionId"]))
+
+    async def _close_unless_ours(self, target: str, session: str) -> None:
+        """A pop-up would be outside the guard. It is held, so it has asked for nothing yet."""
+        created = await asyncio.gather(*self._creating, return_exceptions=True)
+        if {"targetId": target} not in created and target in self._sessions:
+            del self._sessions[target]
+            # It may share its opener's thread, which stands still until it is let go.
+            await self._tunnel.cdp(session, "Fetch.enable", patterns=[{}])
+            await asyncio.gather(
+                self._tunnel.cdp(session, "Runtime.runIfWaitingForDebugger"), self._close_target(target)
+            )
 
     def _chore(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         def done(task: asyncio.Task[Any]) -> None:

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chromesearch import platforms
-from chromesearch.outcomes import Outcome, Problem, error, ok
+from chromesearch.outcomes import Problem, Reason, error
+from chromesearch.results import InstalledBrowser
 from chromesearch.store.profile import Profile
 from chromesearch.store.record import read_record, write_record
 
@@ -52,14 +53,14 @@ class Versions:
 
     def __init__(self, profile: Profile) -> None:
         self._path = profile.root / "versions.json"
-        self._known = read_record(self._path)
+        self._known = read_record(self._path, dict[str, tuple[str, str]]) or {}
 
     def of(self, program: Path) -> str | None:
         known = self._known.get(str(program))
         if known and known[0] == file_stamp(program) and VERSION.fullmatch(known[1]):
-            return str(known[1])
+            return known[1]
         if version := ask_version(program):
-            self._known[str(program)] = [file_stamp(program), version]
+            self._known[str(program)] = file_stamp(program), version
             with contextlib.suppress(OSError):
                 write_record(self._path, self._known)
         return version
@@ -90,7 +91,7 @@ def named_program(named: str, variable: str) -> Path:
     if found := shutil.which(named):
         return Path(found)
     fault = "is not a program that can be run" if Path(named).exists() else "does not exist"
-    reason = "no_browser" if variable == "CHROME_PATH" else "no_driver"
+    reason = Reason.NO_BROWSER if variable == "CHROME_PATH" else Reason.NO_DRIVER
     raise error(reason, f"{variable} names {named}, which {fault}. Correct it, or unset it to have one found.")
 
 
@@ -99,7 +100,9 @@ def find_browsers(named: str | None, home: Path, versions: Versions) -> Iterator
     if named:
         path = named_program(named, "CHROME_PATH")
         if not (version := versions.of(path)):
-            raise error("no_browser", f"CHROME_PATH names {named}, which reports no Chrome version. {_why_not(path)}")
+            raise error(
+                Reason.NO_BROWSER, f"CHROME_PATH names {named}, which reports no Chrome version. {_why_not(path)}"
+            )
         yield Browser(path, version)
         return
     seen: dict[Path, str | None] = {}
@@ -109,21 +112,21 @@ def find_browsers(named: str | None, home: Path, versions: Versions) -> Iterator
             if version:
                 yield Browser(path, version)
     if not seen:
-        raise error("no_browser", "No Chrome, Chromium, Edge or Brave was found. Run install-browser.")
+        raise error(Reason.NO_BROWSER, "No Chrome, Chromium, Edge or Brave was found. Run install-browser.")
     if not any(seen.values()):
         broken = next(iter(seen))
-        raise error("browser_broken", f"{broken} does not run. {_why_not(broken)}")
+        raise error(Reason.BROWSER_BROKEN, f"{broken} does not run. {_why_not(broken)}")
 
 
-def any_browser(named: str | None, profile: Profile) -> Outcome | None:
+def any_browser(named: str | None, profile: Profile) -> InstalledBrowser | None:
     """None if there is no browser at all. One that is named or broken is an error, which a download would hide."""
     try:
         browser = next(find_browsers(named, profile.home, Versions(profile)))
     except Problem as problem:
-        if named or problem.reason != "no_browser":
+        if named or problem.reason != Reason.NO_BROWSER:
             raise
         return None
-    return ok(browser=str(browser.path), driver=None, version=browser.version, downloaded=False)
+    return InstalledBrowser(browser=str(browser.path), driver=None, version=browser.version, downloaded=False)
 
 
 def newest_first(folders: Iterator[Path]) -> list[Path]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from chromesearch import platforms
 from chromesearch.browser.discovery import INSTALLED_FOLDER, Browser, Versions, ask_version, file_stamp, named_program
-from chromesearch.outcomes import error
+from chromesearch.outcomes import Reason, error
 from chromesearch.settings import LaunchSettings
 from chromesearch.store.profile import Profile
 
@@ -101,7 +101,7 @@ def _download(browser: Browser, settings: LaunchSettings, folder: Path) -> Path:
     except (OSError, subprocess.TimeoutExpired, ValueError, KeyError):
         pass
     raise error(
-        "no_driver",
+        Reason.NO_DRIVER,
         f"No driver matches {browser.path} (version {browser.major}), and Selenium Manager could not download one. "
         "Install your system's chromedriver package, or set CHROMEDRIVER_PATH, GSEARCH_PROXY or GSEARCH_MIRROR.",
     )

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 
 from chromesearch.browser.chrome import Chrome
-from chromesearch.browser.cookies import Cookie
-from chromesearch.browser.guard import Guard
 from chromesearch.browser.launcher import start_remote
-from chromesearch.browser.rules import Rules
 from chromesearch.browser.tab import Tab
+from chromesearch.browser.tabs import Order
 from chromesearch.browser.tunnel import browser_lost
 from chromesearch.settings import LaunchSettings
 
@@ -21,23 +19,21 @@ _PULSE_SECONDS = 3
 class Grid:
     """One page at a time in each session, so there are as many sessions as pages being read."""
 
-    is_signed_out = False  # it never had any sign-in
-
     def __init__(self, url: str, settings: LaunchSettings) -> None:
+        self.proxy = settings.parsed_proxy
         self._url = url
         self._settings = settings
-        self._proxy = settings.parsed_proxy
         self._free: list[Chrome] = []
         self._closing: set[asyncio.Task[None]] = set()
 
-    def guard(self, allow_private: bool) -> Guard:
-        return Guard(allow_private, proxy=self._proxy)
+    def is_lent(self, folder: str) -> bool:
+        return False  # it never had any sign-in
 
     @contextlib.asynccontextmanager
-    async def tab(self, rules: Rules, *, ephemeral: bool = False, cookies: Iterable[Cookie] = ()) -> AsyncIterator[Tab]:
+    async def tab(self, order: Order) -> AsyncIterator[Tab]:
         chrome = self._free.pop() if self._free else await self._session()
         try:
-            async with chrome.tab(rules, ephemeral, cookies) as tab:
+            async with chrome.tab(order.rules, order.ephemeral, order.cookies) as tab:
                 yield tab
         except TimeoutError:
             # The Grid does not say when a node is lost; the page just never comes.
@@ -54,4 +50,4 @@ class Grid:
         await asyncio.gather(*(chrome.close() for chrome in self._free), *self._closing)
 
     async def _session(self) -> Chrome:
-        return await Chrome.attach(await asyncio.to_thread(start_remote, self._url, self._settings), self._proxy)
+        return await Chrome.attach(await asyncio.to_thread(start_remote, self._url, self._settings), self.proxy)

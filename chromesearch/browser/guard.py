@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Awaitable, Callable
 from urllib.parse import unquote, urlsplit
 
-from chromesearch.outcomes import Problem, failed
+from chromesearch.outcomes import Problem, Reason, failed
 from chromesearch.proxy import Proxy
 from chromesearch.urls import host_of, within
 
@@ -56,8 +56,10 @@ class Guard:
             if not await self._is_private(host):
                 return None
         except TimeoutError:
-            return failed("network", f"Looking up {host} timed out. Check the connection, or set GSEARCH_PROXY.")
-        return failed("refused_url", f"{host} is a private or loopback address. Pass --allow-private if you mean it.")
+            return failed(Reason.NETWORK, f"Looking up {host} timed out. Check the connection, or set GSEARCH_PROXY.")
+        return failed(
+            Reason.REFUSED_URL, f"{host} is a private or loopback address. Pass --allow-private if you mean it."
+        )
 
     async def _is_private(self, host: str) -> bool:
         if address := _literal(host):

@@ -16,7 +16,8 @@ from tqdm import tqdm
 
 from chromesearch import platforms
 from chromesearch.browser.discovery import INSTALLED_FOLDER, VERSION, Browser, missing_libraries, newest_first
-from chromesearch.outcomes import Outcome, Problem, error, ok
+from chromesearch.outcomes import Problem, Reason, error
+from chromesearch.results import InstalledBrowser
 from chromesearch.settings import LaunchSettings
 from chromesearch.urls import host_of
 
@@ -27,7 +28,7 @@ _SILENCE_SECONDS = 30
 _OTHER_INSTALL_SECONDS = 1800
 
 
-def install_browser(home: Path, settings: LaunchSettings, force: bool) -> Outcome:
+def install_browser(home: Path, settings: LaunchSettings, force: bool) -> InstalledBrowser:
     folder = home / INSTALLED_FOLDER
     with _only_installer(folder):
         present = [path for path in newest_first(folder.glob("[0-9]*")) if _program(path, platforms.unpacked_browser())]
@@ -38,8 +39,12 @@ def install_browser(home: Path, settings: LaunchSettings, force: bool) -> Outcom
             installed = present[0]
     browser = _program(installed, platforms.unpacked_browser())
     if browser and (advice := missing_libraries(browser)):
-        raise error("missing_libraries", f"Chrome for Testing {installed.name} is installed but cannot run. {advice}")
-    return ok(browser=str(browser), driver=str(_driver(installed)), version=installed.name, downloaded=fresh)
+        raise error(
+            Reason.MISSING_LIBRARIES, f"Chrome for Testing {installed.name} is installed but cannot run. {advice}"
+        )
+    return InstalledBrowser(
+        browser=str(browser), driver=str(_driver(installed)), version=installed.name, downloaded=fresh
+    )
 
 
 def install_driver(browser: Browser, settings: LaunchSettings, folder: Path) -> Path:
@@ -62,7 +67,9 @@ def _only_installer(folder: Path) -> Iterator[None]:
         with FileLock(folder / "install.lock", timeout=_OTHER_INSTALL_SECONDS):
             yield
     except Timeout:
-        raise error("install_busy", "Another install has been running for half an hour. End it and retry.") from None
+        raise error(
+            Reason.INSTALL_BUSY, "Another install has been running for half an hour. End it and retry."
+        ) from None
 
 
 def _install(
@@ -80,7 +87,7 @@ def _install(
             offered = {build["platform"]: build["url"] for build in release.get("downloads", {}).get(program, [])}
             if platform not in offered or not VERSION.fullmatch(version):
                 raise error(
-                    "unsupported_platform",
+                    Reason.UNSUPPORTED_PLATFORM,
                     f"Chrome for Testing has no {program} ({entry[1]}) for {platform}. Install your system's Chromium.",
                 )
             url = f"{mirror}/{version}/{platform}/{program}-{platform}.zip" if mirror else offered[platform]
@@ -100,7 +107,7 @@ def _download_failed(url: str, cause: Exception) -> Problem:
     response = getattr(cause, "response", None)
     what = type(cause).__name__ if response is None else f"HTTP {response.status_code}"
     advice = "Try again, or set GSEARCH_PROXY, or GSEARCH_MIRROR to a mirror of Chrome for Testing."
-    return error("download_failed", f"Downloading {url} failed ({what}). {advice}")
+    return error(Reason.DOWNLOAD_FAILED, f"Downloading {url} failed ({what}). {advice}")
 
 
 def _get(url: str, settings: LaunchSettings) -> requests.Response:

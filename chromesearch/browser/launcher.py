@@ -13,12 +13,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psutil
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.options import Options
+from selenium.webdriver.chrome.remote_connection import ChromeRemoteConnection
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 from selenium.webdriver.remote.client_config import ClientConfig
@@ -29,7 +31,8 @@ from chromesearch import platforms
 from chromesearch.browser import flags, processes
 from chromesearch.browser.discovery import Browser, Versions, find_browsers
 from chromesearch.browser.driver import Driver, find_driver
-from chromesearch.outcomes import Problem, error, failed
+from chromesearch.outcomes import Problem, Reason, error, failed
+from chromesearch.results import RunningBrowser
 from chromesearch.settings import PROXY_VARIABLES, LaunchSettings
 from chromesearch.store.profile import Profile
 
@@ -52,8 +55,8 @@ class Session:
     """A started Chrome. `end` waits for it to exit, and ends whatever is left."""
 
     socket_url: str
-    facts: dict[str, Any]
     end: Callable[[], None]
+    facts: RunningBrowser | None = None  # these three are known only on this machine
     driver: psutil.Process | None = None
     browser: psutil.Process | None = None
 
@@ -82,15 +85,18 @@ class Launcher:
         self._versions = Versions(profile)
         self._working: tuple[Browser, bool] | None = None
 
-    def start(self, name: str, display: Mapping[str, str] | None = None) -> Session:
-        """Start Chrome on the data folder `name`, with a window if given a display."""
+    def start(self, name: str, display: Mapping[str, str] | None, on_handover: Callable[[], object]) -> Session:
+        """Start Chrome on the data folder `name`, with a window if given a display.
+
+        `on_handover` is called when all that is left is to wait for the driver.
+        """
         try:
-            return self._start_any(name, display)
+            return self._start_any(partial(self._start, name, display, on_handover))
         except Problem as problem:
-            if problem.reason != "driver_mismatch":
+            if problem.reason != Reason.DRIVER_MISMATCH:
                 raise
         self._versions.forget()
-        return self._start_any(name, display)
+        return self._start_any(partial(self._start, name, display, on_handover))
 
     def start_plain(self, name: str, url: str, display: Mapping[str, str]) -> psutil.Popen:
         """An ordinary window that nothing drives."""
@@ -127,22 +133,28 @@ class Launcher:
             shutil.rmtree(leftover, ignore_errors=True)
         return folder
 
-    def _start_any(self, name: str, display: Mapping[str, str] | None) -> Session:
+    def _start_any(self, start: Callable[[Browser, Driver, bool], Session]) -> Session:
         for browser in find_browsers(self._settings.chrome, self._profile.home, self._versions):
             driver = find_driver(browser, self._settings, self._profile, self._versions)
             sandbox = self._working[1] if self._working else not platforms.is_root()
             try:
-                return self._start(name, display, browser, driver, sandbox)
+                return start(browser, driver, sandbox)
             except Problem as problem:
-                if sandbox and self._profile.anonymous and problem.reason != "driver_mismatch":
+                if sandbox and self._profile.anonymous and problem.reason != Reason.DRIVER_MISMATCH:
                     # The host's sandbox confines us instead, and this profile holds no sign-in.
-                    return self._start(name, display, browser, driver, sandbox=False)
-                if problem.reason != "no_sandbox":
+                    return start(browser, driver, False)
+                if problem.reason != Reason.NO_SANDBOX:
                     raise
-        raise error("no_sandbox", _SANDBOX_FIX)
+        raise error(Reason.NO_SANDBOX, _SANDBOX_FIX)
 
     def _start(
-        self, name: str, display: Mapping[str, str] | None, browser: Browser, driver: Driver, sandbox: bool
+        self,
+        name: str,
+        display: Mapping[str, str] | None,
+        on_handover: Callable[[], object],
+        browser: Browser,
+        driver: Driver,
+        sandbox: bool,
     ) -> Session:
         folder = self._cleared_folder(name, browser)
         headed = display is not None or self._settings.headed
@@ -170,7 +182,7 @@ class Launcher:
             started.append(psutil.Process(service.process.pid))
             _drain(service.process, said)
             with _ended_if_chrome_exits(started[0]):
-                capabilities = _connect(f"http://127.0.0.1:{service.port}", options).capabilities
+                capabilities = _connect(f"http://127.0.0.1:{service.port}", options, on_handover).capabilities
             started += started[0].children()
         except _FAILURES as cause:
             with contextlib.suppress(AttributeError):  # the driver itself did not start
@@ -180,18 +192,19 @@ class Launcher:
         if capabilities["browserVersion"].partition(".")[0] != browser.major:
             self._versions.forget()
         self._working = browser, sandbox
-        facts = {
-            "path": str(browser.path),
-            "version": capabilities["browserVersion"],
-            "driver": str(driver.path),
-            "driverPatched": driver.patched,
-            "sandbox": sandbox and "--no-sandbox" not in self._settings.chrome_args,
-            "headed": headed,
-            "pid": started[-1].pid,
-            "driverPid": started[0].pid,
-        }
+        facts = RunningBrowser(
+            path=str(browser.path),
+            version=capabilities["browserVersion"],
+            driver=str(driver.path),
+            driver_patched=driver.patched,
+            sandbox=sandbox and "--no-sandbox" not in self._settings.chrome_args,
+            headed=headed,
+            pid=started[-1].pid,
+            driver_pid=started[0].pid,
+            driver_port_closed=False,
+        )
         url = capabilities["webSocketUrl"].replace("localhost", "127.0.0.1", 1)
-        return Session(url, facts, end, driver=started[0], browser=started[-1])
+        return Session(url, end, facts, driver=started[0], browser=started[-1])
 
 
 def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
@@ -200,13 +213,13 @@ def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
     try:
         driver = _connect(grid_url, options)
     except _FAILURES as cause:
-        raise failed("grid_unavailable", f"The Grid gave no Chrome session: {_first_line(cause)}") from None
+        raise failed(Reason.GRID_UNAVAILABLE, f"The Grid gave no Chrome session: {_first_line(cause)}") from None
 
     def end() -> None:
         with contextlib.suppress(*_FAILURES):
             driver.quit()
 
-    return Session(driver.capabilities["webSocketUrl"], {"version": driver.capabilities["browserVersion"]}, end)
+    return Session(driver.capabilities["webSocketUrl"], end)
 
 
 def _options(arguments: list[str], edge: bool) -> Options:
@@ -225,10 +238,12 @@ def _options(arguments: list[str], edge: bool) -> Options:
     return options  # type: ignore[no-any-return]
 
 
-def _connect(url: str, options: Options) -> WebDriver:
+def _connect(url: str, options: Options, on_handover: Callable[[], object] = lambda: None) -> WebDriver:
     direct = Proxy(raw={"proxyType": ProxyType.DIRECT})
     config = ClientConfig(remote_server_addr=url, proxy=direct, timeout=_START_SECONDS)
-    return WebDriver(command_executor=url, options=options, client_config=config)
+    connection = ChromeRemoteConnection(url, client_config=config)
+    on_handover()
+    return WebDriver(command_executor=connection, options=options)
 
 
 def _environment(display: Mapping[str, str] | None) -> dict[str, str]:
@@ -273,9 +288,9 @@ def _first_line(cause: Exception) -> str:
 def _start_problem(browser: Browser, cause: Exception, said: str) -> Problem:
     log.warning("%s did not start: %s\n%s", browser.path, _first_line(cause), said)
     if "only supports" in str(cause):
-        return error("driver_mismatch", f"{_first_line(cause)}. Unset CHROMEDRIVER_PATH to have a driver found.")
+        return error(Reason.DRIVER_MISMATCH, f"{_first_line(cause)}. Unset CHROMEDRIVER_PATH to have a driver found.")
     if "No usable sandbox" in said or "SUID sandbox" in said or "namespace" in said:
-        return error("no_sandbox", _SANDBOX_FIX)
+        return error(Reason.NO_SANDBOX, _SANDBOX_FIX)
     last_words = [line.rpartition("] ")[2] for line in said.splitlines() if "ERROR" in line or "FATAL" in line]
     detail = last_words[-1] if last_words else _first_line(cause)
-    return error("browser_start_failed", f"{browser.path} did not start: {detail} Try another with CHROME_PATH.")
+    return error(Reason.BROWSER_START_FAILED, f"{browser.path} did not start: {detail} Try another with CHROME_PATH.")

@@ -1,7 +1,4 @@
-"""The Chromes of one profile, started on demand and shared by every call.
-
-`web` serves everything. `google` holds Google's sign-in and serves search only.
-"""
+"""The Chromes of one profile, started on demand and shared by every call."""
 
 from __future__ import annotations
 
@@ -9,27 +6,27 @@ import asyncio
 import contextlib
 import os
 import shutil
-from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from chromesearch import limits
 from chromesearch.browser import processes
 from chromesearch.browser.chrome import Chrome
-from chromesearch.browser.cookies import Cookie, is_google_sign_in, is_googles
-from chromesearch.browser.guard import Guard
-from chromesearch.browser.rules import Rules
+from chromesearch.browser.slot import Slot
+from chromesearch.browser.tab import Tab
+from chromesearch.browser.tabs import GOOGLE, WEB, Order
+from chromesearch.browser.turns import Turns
+from chromesearch.cookies import is_googles
+from chromesearch.results import RunningBrowser
 from chromesearch.settings import LaunchSettings
 from chromesearch.store.profile import Profile
 
 if TYPE_CHECKING:
     from chromesearch.browser.launcher import Launcher
-    from chromesearch.browser.tab import Tab
 
-WEB, GOOGLE = "web", "google"
 SCRATCH = "scratch"
 # Serves other calls while a person is signing in on the real folder.
 _STAND_IN = f"{SCRATCH}/stand-in"
@@ -37,39 +34,23 @@ _STAND_IN = f"{SCRATCH}/stand-in"
 T = TypeVar("T")
 
 
-class TabSource(Protocol):
-    """What reading needs of a pool, here or on a Grid."""
-
-    @property
-    def is_signed_out(self) -> bool:
-        """Whether tabs lack, for now, the sign-ins that they would usually have."""
-
-    def guard(self, allow_private: bool) -> Guard: ...
-
-    def tab(
-        self, rules: Rules, *, ephemeral: bool = False, cookies: Iterable[Cookie] = ()
-    ) -> contextlib.AbstractAsyncContextManager[Tab]: ...
-
-
-class _Slot:
-    def __init__(self) -> None:
-        self.chrome: Chrome | None = None
-        self.turn = asyncio.Lock()
-        self.users = 0
-        self.unused = asyncio.Event()
-        self.unused.set()
-        self.lent = False
-
-
 class Pool:
-    def __init__(self, settings: LaunchSettings, profile: Profile, keep_warm: bool = True) -> None:
-        self.settings = settings
+    def __init__(
+        self,
+        settings: LaunchSettings,
+        profile: Profile,
+        keep_warm: bool = True,
+        while_starting: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`while_starting` is other work for the time that Chrome takes to start."""
         self.profile = profile
-        self.while_starting: Callable[[], None] = lambda: None
-        self._proxy = settings.parsed_proxy
+        self.proxy = settings.parsed_proxy
+        self._settings = settings
         self._keep_warm = keep_warm
-        self._slots: defaultdict[str, _Slot] = defaultdict(_Slot)
-        self._tabs = asyncio.Semaphore(limits.OPEN_TABS)
+        self._while_starting = while_starting
+        self._slots = {name: Slot(partial(self._start_shared, name)) for name in (WEB, _STAND_IN, GOOGLE)}
+        self._lent: set[str] = set()
+        self._turns = Turns(limits.OPEN_TABS, limits.MOST_OPEN_TABS)
         # Linux ends a child when the thread that started it ends, so these threads last.
         self._starters = ThreadPoolExecutor(4, "starter")
 
@@ -77,52 +58,31 @@ class Pool:
     def launcher(self) -> Launcher:
         from chromesearch.browser.launcher import Launcher  # Selenium is slow to import; a cached answer needs none
 
-        return Launcher(self.settings, self.profile)
+        return Launcher(self._settings, self.profile)
 
     @property
-    def facts(self) -> dict[str, Any] | None:
-        running = (slot.chrome for _, slot in sorted(self._slots.items(), reverse=True))
-        return next((chrome.facts for chrome in running if chrome and chrome.alive), None)
+    def running(self) -> RunningBrowser | None:
+        chromes = (slot.chrome for slot in self._slots.values())
+        return next((chrome.facts for chrome in chromes if chrome and chrome.alive), None)
 
-    @property
-    def is_signed_out(self) -> bool:
-        return self.is_lent(WEB)
-
-    def is_lent(self, name: str) -> bool:
-        return self._slots[name].lent
-
-    def guard(self, allow_private: bool, allowed_origin: str | None = None) -> Guard:
-        return Guard(allow_private, allowed_origin, self._proxy)
+    def is_lent(self, folder: str) -> bool:
+        return folder in self._lent
 
     @contextlib.asynccontextmanager
-    async def tab(
-        self,
-        rules: Rules,
-        name: str = WEB,
-        *,
-        ephemeral: bool = False,
-        cookies: Iterable[Cookie] = (),
-    ) -> AsyncIterator[Tab]:
-        async with self._tabs, self.chrome(name) as chrome, chrome.tab(rules, ephemeral, cookies) as tab:
+    async def tab(self, order: Order) -> AsyncIterator[Tab]:
+        async with (
+            self._turns.take(order.owner, order.deadline),
+            self.chrome(order.folder) as chrome,
+            chrome.tab(order.rules, order.ephemeral, order.cookies) as tab,
+        ):
             yield tab
 
-    @contextlib.asynccontextmanager
-    async def chrome(self, name: str = WEB) -> AsyncIterator[Chrome]:
-        while True:
-            serving = _STAND_IN if self._slots[name].lent else name
-            slot = self._slots[serving]
-            # A start goes on when its caller gives up, so that the next call finds it done.
-            chrome = await asyncio.shield(self._ensure_running(serving, slot))
-            if chrome is slot.chrome:
-                break
-        slot.users += 1
-        slot.unused.clear()
-        try:
-            yield chrome
-        finally:
-            slot.users -= 1
-            if not slot.users:
-                slot.unused.set()
+    def chrome(self, folder: str = WEB) -> contextlib.AbstractAsyncContextManager[Chrome]:
+        return self._slots[_STAND_IN if self.is_lent(folder) else folder].use()
+
+    async def alone(self, folder: str, work: Callable[[Chrome], Awaitable[None]]) -> None:
+        """Change what a folder holds with no page open, and save it. This goes on even if the caller gives up."""
+        await self._slots[folder].alone(work)
 
     @contextlib.asynccontextmanager
     async def scratch(self, display: Mapping[str, str] | None, seed: Path | None = None) -> AsyncIterator[Chrome]:
@@ -142,23 +102,18 @@ class Pool:
     @contextlib.asynccontextmanager
     async def lend(self, name: str) -> AsyncIterator[Path]:
         """Stop the Chrome on a folder and keep off it, so that it can be opened undriven, or deleted."""
-        slot = self._slots[name]
-        slot.lent = True
+        self._lent.add(name)
         try:
-            async with slot.turn:
-                await self._stop(slot)
+            async with self._slots[name].kept_off():
                 yield await self.in_thread(lambda: self.launcher.folder(name))
         finally:
-            slot.lent = False
+            self._lent.discard(name)
 
     async def in_thread(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._starters, work)
 
-    async def stop(self, *names: str) -> None:
-        """Stop the named Chromes, or all, once their tabs are done. Stopping is what saves fresh cookies."""
-        for name in names or list(self._slots):
-            async with self._slots[name].turn:
-                await self._stop(self._slots[name])
+    async def stop(self) -> None:
+        await asyncio.gather(*(slot.stop() for slot in self._slots.values()))
 
     def sweep(self) -> None:
         """End and delete whatever a killed keeper left. Blocks."""
@@ -166,41 +121,31 @@ class Pool:
             processes.end_remembered(record)
             shutil.rmtree(record.parent, ignore_errors=True)
 
-    async def _ensure_running(self, name: str, slot: _Slot) -> Chrome:
-        async with slot.turn:
-            if slot.chrome and (not slot.chrome.alive or slot.chrome.worn):
-                await self._stop(slot)
-            if slot.chrome is None:
-                chrome = await self._start(name, None)
-                try:
-                    if name == WEB:
-                        await _remove_google_sign_in(chrome)
-                except BaseException:
-                    await chrome.close()
-                    raise
-                chrome.keeps_spare = self._keep_warm
-                slot.chrome = chrome
-            return slot.chrome
+    async def _start_shared(self, name: str) -> Chrome:
+        chrome = await self._start(name, None)
+        try:
+            if name == WEB:
+                await _remove_google_sign_in(chrome)
+        except BaseException:
+            await chrome.close()
+            raise
+        chrome.keeps_spare = self._keep_warm
+        return chrome
 
     async def _start(self, name: str, display: Mapping[str, str] | None) -> Chrome:
-        launcher = self.launcher
-        starting = asyncio.get_running_loop().run_in_executor(self._starters, launcher.start, name, display)
-        await asyncio.wait([starting], timeout=0.05)
-        await asyncio.to_thread(self.while_starting)
-        return await Chrome.attach(await starting, self._proxy)
-
-    async def _stop(self, slot: _Slot) -> None:
-        chrome, slot.chrome = slot.chrome, None
-        if chrome:
-            if chrome.alive:
-                await slot.unused.wait()
-            await chrome.close()
+        loop, launcher, handed_over = asyncio.get_running_loop(), self.launcher, asyncio.Event()
+        start = partial(launcher.start, name, display, lambda: loop.call_soon_threadsafe(handed_over.set))
+        starting = loop.run_in_executor(self._starters, start)
+        starting.add_done_callback(lambda _: handed_over.set())
+        await handed_over.wait()  # until then the launcher needs the interpreter
+        await asyncio.to_thread(self._while_starting)
+        return await Chrome.attach(await starting, self.proxy)
 
 
 async def _remove_google_sign_in(chrome: Chrome) -> None:
     """Signing in to another site "with Google" leaves Google's own cookies behind."""
-    googles = [cookie for cookie in await chrome.cookies() if is_googles(cookie["domain"])]
-    if any(map(is_google_sign_in, googles)):
+    googles = [cookie for cookie in await chrome.cookies() if is_googles(cookie.domain)]
+    if any(cookie.is_google_sign_in for cookie in googles):
         await chrome.delete_cookies(googles)
 
 

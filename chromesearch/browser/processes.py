@@ -81,7 +81,7 @@ def remember(record: Path, processes: list[psutil.Process]) -> None:
 def end_remembered(record: Path) -> None:
     """End what a keeper that was killed left running on a data folder."""
     left = []
-    for pid, identity in read_record(record).items():
+    for pid, identity in (read_record(record, dict[str, float]) or {}).items():
         with contextlib.suppress(psutil.Error, ValueError):
             if _identity(process := psutil.Process(int(pid))) == identity:
                 left.append(process)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from chromesearch.browser.guard import Guard
 
 
-@dataclass
+@dataclass(frozen=True)
 class Rules:
     guard: Guard = field(default_factory=Guard)
-    text_only: bool = False  # no images, fonts, media or trackers
-    fresh: bool = False  # the page itself is not taken from Chrome's own cache unchecked
+    text_only: bool = False  # no images, fonts, media, trackers or widgets
+    fresh: bool = False  # documents and data are not taken from Chrome's own cache unchecked
     may_open: Callable[[str], bool] = lambda _: True  # where the tab itself may go

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from chromesearch.outcomes import Problem, error
+from chromesearch.outcomes import Problem, Reason, error
 
 if TYPE_CHECKING:
     from websockets.asyncio.client import ClientConnection
@@ -41,7 +41,9 @@ class _Awaited(NamedTuple):
 
 
 def browser_lost() -> Problem:
-    return error("browser_crashed", "Chrome or its driver ended during the call. Try again: it restarts by itself.")
+    return error(
+        Reason.BROWSER_CRASHED, "Chrome or its driver ended during the call. Try again: it restarts by itself."
+    )
 
 
 class Tunnel:

@@ -3,54 +3,81 @@
 import asyncio
 import contextlib
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from chromesearch import limits, platforms
 from chromesearch.batch.items import Item, read_items
 from chromesearch.batch.journal import FINISHED, Journal, open_journal
-from chromesearch.batch.performers import on_grid, through_keeper
-from chromesearch.batch.runner import Runner
+from chromesearch.batch.runner import Runner, Send
 from chromesearch.cli import output
 from chromesearch.cli.command import Invocation, command
+from chromesearch.client import AsyncClient, Client
 from chromesearch.deadline import Deadline
-from chromesearch.options import Access, Reading, Searching, Timing
-from chromesearch.outcomes import Outcome, failed, ok, usage
+from chromesearch.outcomes import Outcome, Reason, Status, usage
+from chromesearch.requests import Fetch, Search
+from chromesearch.results import BatchSummary
 from chromesearch.search.engines import chosen_engines
 
+Out = Annotated[Path | None, typer.Option(help="Write the lines here. A rerun skips what finished.")]
+Jobs = Annotated[int, typer.Option(min=1, max=64, help="How many items at once.")]
+Remote = Annotated[str | None, typer.Option(help="Read pages on this Selenium Grid.")]
 
-@command(Searching, Reading, Access, Timing)
+
+@command(Search, Fetch, without=("verify", "verify_timeout"))
 def batch(
     run: Invocation,
     file: Annotated[str, typer.Argument(help="Queries and URLs as lines, CSV or JSON Lines; - is standard input.")],
-    out: Annotated[Path | None, typer.Option(help="Write the lines here. A rerun skips what finished.")] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=64, help="How many items at once.")] = 4,
-    remote: Annotated[str | None, typer.Option(help="Read pages on this Selenium Grid.")] = None,
+    out: Out = None,
+    jobs: Jobs = 4,
+    remote: Remote = None,
 ) -> Outcome:
     """Run a list of queries and URLs, resumably: chromesearch batch list.txt --out results.jsonl"""
-    hosted = platforms.under_dsh()
-    if out is None and (hosted or remote):
+    if out is None and (platforms.under_dsh() or remote):
         raise usage("Give --out FILE: " + ("files are saved beside it." if remote else "DSH would cut the output."))
-    chosen_engines(run.values["engine"], run.settings.search)
+    search, fetch = run.request(Search, query="any"), run.request(Fetch, url="any")
+    chosen_engines(search.engine, run.settings.search)
     items = _read_list(file)
-    with open_journal(out, items) if out else contextlib.nullcontext() as journal:
+
+    def request_of(item: Item) -> Search | Fetch:
+        return replace(search, query=item.text) if item.verb == Search.verb else replace(fetch, url=item.text)
+
+    with open_journal(out, set(items).__contains__) if out else contextlib.nullcontext() as journal:
         skipped = {item: journal.earlier[item] for item in items if journal and item in journal.earlier}
         counts = Counter(skipped.values())
+
+        def report(item: Item, outcome: Outcome) -> None:
+            _record(item, outcome, journal)
+            counts[outcome.status] += 1
+            bar.update()
+
+        async def work() -> None:
+            async with sending(run.client, remote) as send:
+                runner = Runner(send, jobs, run.settings.search.min_delay, Deadline.after(search.deadline))
+                await runner.run((item for item in items if item not in skipped), request_of, report)
+
         with tqdm(total=len(items), initial=len(skipped), unit="item", disable=None) as bar:
-
-            def report(item: Item, outcome: Outcome) -> None:
-                _record({"status": outcome["status"], "verb": item.verb, "item": item.text} | outcome, journal, hosted)
-                counts[outcome["status"]] += 1
-                bar.update()
-
-            asyncio.run(_work(run, [item for item in items if item not in skipped], report, jobs, remote))
+            asyncio.run(work())
     return _summary(len(items), len(skipped), counts, out)
+
+
+@contextlib.asynccontextmanager
+async def sending(client: Client, remote: str | None) -> AsyncIterator[Send]:
+    locally: Send = partial(AsyncClient.around(client).send, background=True)
+    if remote is None:
+        yield locally
+        return
+    from chromesearch.batch.grid import on_grid
+
+    async with on_grid(remote, client.settings.launch, locally) as send:
+        yield send
 
 
 def _read_list(file: str) -> list[Item]:
@@ -58,42 +85,33 @@ def _read_list(file: str) -> list[Item]:
         with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as source:
             content = source.read(limits.LIST_BYTES + 1)
     except OSError as cause:
-        raise usage(f"{file} cannot be read: {cause.strerror}.", "bad_list") from None
+        raise usage(f"{file} cannot be read: {cause.strerror}.", Reason.BAD_LIST) from None
     if len(content) > limits.LIST_BYTES:
-        raise usage(f"{file} is over the limit of {limits.LIST_BYTES // limits.MB} MB. Split it.", "too_large")
+        raise usage(f"{file} is over the limit of {limits.LIST_BYTES // limits.MB} MB. Split it.", Reason.TOO_LARGE)
     return read_items(content, "Standard input" if file == "-" else file)
 
 
-async def _work(
-    run: Invocation, items: list[Item], report: Callable[[Item, Outcome], None], jobs: int, remote: str | None
-) -> None:
-    deadline = Deadline.after(run.values["deadline"])
-    async with contextlib.AsyncExitStack() as stack:
-        perform = through_keeper(run.client, run.values, deadline)
-        if remote:
-            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            perform = await stack.enter_async_context(on_grid(remote, run.client, run.values, deadline, scratch))
-        await Runner(perform, report, jobs, run.settings.search.min_delay, deadline).run(items)
-
-
-def _record(line: Outcome, journal: Journal | None, hosted: bool) -> None:
+def _record(item: Item, outcome: Outcome, journal: Journal | None) -> None:
     if journal:
-        journal.add(line)
-        line = {name: line[name] for name in ("status", "verb", "item", "reason") if name in line}
-    if not journal or not (hosted or sys.stdout.isatty()):
+        journal.add(item, outcome)
+        outcome = Outcome(status=outcome.status, reason=outcome.reason)
+    if not journal or not (platforms.under_dsh() or sys.stdout.isatty()):
         with tqdm.external_write_mode():
-            output.show(line)
+            output.show(outcome, verb=item.verb, item=item.text)
 
 
-def _summary(total: int, skipped: int, counts: Counter[str], out: Path | None) -> Outcome:
+def _summary(total: int, skipped: int, counts: Counter[Status], out: Path | None) -> BatchSummary:
     unfinished = total - sum(counts[status] for status in FINISHED)
-    figures: Outcome = {"total": total, "finished": total - unfinished, "unfinished": unfinished, "skipped": skipped}
-    figures |= {"statuses": dict(counts), "out": out and str(out)}
+    statuses = {str(status): count for status, count in counts.items()}
+    summary = BatchSummary(total, total - unfinished, unfinished, skipped, statuses, str(out) if out else None)
     if skipped == total:
-        figures["notes"] = [
+        summary.notes.append(
             f"Nothing was run: every item is already in {out}. For fresh results, choose another --out."
-        ]
+        )
+    if untried := total - counts.total():
+        summary.notes.append(f"The deadline came before {untried} items were tried. They have no lines.")
     if unfinished:
-        advice = "Their lines say why. The same command retries those that may succeed."
-        return failed("unfinished", f"{unfinished} of {total} items did not finish. {advice}").outcome(**figures)
-    return ok(**figures)
+        advice = "The same command retries those that may succeed."
+        summary.status, summary.reason = Status.FAILED, Reason.UNFINISHED
+        summary.message = f"{unfinished} of {total} items did not finish. {advice}"
+    return summary

@@ -1,79 +1,80 @@
-"""What every command shares: its flags made from option classes, its settings, and how it ends."""
+"""What every command shares: its flags made from request records, its client, and how it ends."""
 
 import functools
 import inspect
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from chromesearch import limits, platforms
 from chromesearch.cli import output
-from chromesearch.deadline import Deadline
-from chromesearch.keeper.client import Client, Lifetime
-from chromesearch.options import Options, option
-from chromesearch.outcomes import EXIT_CODES, Outcome, outcome_of
-from chromesearch.settings import load_settings
+from chromesearch.client import Client
+from chromesearch.keeper.messages import Lifetime
+from chromesearch.options import About, Option, Options, declared, parse
+from chromesearch.outcomes import EXIT_CODES, Outcome, failure_of
+from chromesearch.requests import Request
+
+R = TypeVar("R", bound=Request)
 
 
-@dataclass
-class Shared(Options):
-    profile: str | None = option(None, "The folder that holds all state.")
-    chrome: str | None = option(None, "The browser to use.")
-    proxy: str | None = option(None, "An http, https or socks5 proxy, or `direct`.")
-    json: bool = option(False, "Print JSON, even on a terminal.")
-    text: bool = option(False, "Print readable text, even into a pipe.")
+class Shared(Options, frozen=True):
+    profile: Annotated[str | None, About("The folder that holds all state.")] = None
+    chrome: Annotated[str | None, About("The browser to use.")] = None
+    proxy: Annotated[str | None, About("An http, https or socks5 proxy, or `direct`.")] = None
+    json: Annotated[bool, About("Print JSON, even on a terminal.")] = False
+    text: Annotated[bool, About("Print readable text, even into a pipe.")] = False
 
 
 class Invocation:
-    """One run of a command: the values of its option flags, and its way to the keeper."""
+    """One run of a command: the values of its flags, and its client."""
 
-    def __init__(self, shared: Shared, values: dict[str, Any], headed: bool) -> None:
-        self.values = values
-        self.settings = load_settings(shared.profile, shared.chrome, shared.proxy, headed)
-        self.client = Client(self.settings)
+    def __init__(self, flags: dict[str, object], headed: bool) -> None:
+        shared = parse(Shared, flags)
+        self.client = Client(shared.profile, shared.chrome, shared.proxy, headed)
+        self.settings = self.client.settings
+        self._flags = flags
 
-    def request(self, verb: str, lifetime: Lifetime = Lifetime.IDLE, **values: Any) -> Outcome:
+    def request(self, kind: type[R], **arguments: object) -> R:
+        return parse(kind, self._flags | arguments)
+
+    def send(self, kind: type[Request], lifetime: Lifetime | None = None, **arguments: object) -> Outcome:
+        """With the defaults that suit where the command is run."""
         hosted = platforms.under_dsh()
-        deadline = Deadline.after(self.values.get("deadline") or (limits.HOSTED_DEADLINE_MS if hosted else None))
-        values = self.values | values
-        if values.get("verify") is None:
-            values["verify"] = hosted or sys.stdout.isatty()
-        return self.client.request(verb, values, deadline, lifetime=lifetime, progress=output.progress)
+        suited = {"deadline": limits.HOSTED_DEADLINE_MS if hosted else None, "verify": hosted or sys.stdout.isatty()}
+        unset = {name: value for name, value in suited.items() if self._flags.get(name) is None}
+        return self.client.send(self.request(kind, **unset | arguments), output.progress, lifetime=lifetime)
 
 
 def command(
-    *groups: type[Options], without: tuple[str, ...] = ()
+    *records: type[Options], without: tuple[str, ...] = ()
 ) -> Callable[[Callable[..., Any]], Callable[..., int]]:
-    """Give a function the groups' flags. It takes an `Invocation`, then its own arguments.
+    """Give a function the records' optional fields as flags. It takes an `Invocation`, then its own arguments.
 
     It returns the outcome to print, or an exit code if it has printed for itself.
     """
 
     def decorate(function: Callable[..., Outcome | int]) -> Callable[..., int]:
         own = list(inspect.signature(function).parameters.values())[1:]
-        declared = [one for group in (*groups, Shared) for one in fields(group) if one.name not in without]
+        left_out = {*without, *(parameter.name for parameter in own)}
+        options = {one.name: one for record in (*records, Shared) for one in declared(record) if not one.required}
 
         @functools.wraps(function)
         def run(**given: Any) -> int:
             arguments = {parameter.name: given.pop(parameter.name) for parameter in own}
-            values = {name: value for group in groups for name, value in vars(group.pick(given)).items()}
-            invocation = Invocation(Shared.pick(given), values, arguments.get("headed", False))
-            try:
+            invocation = Invocation(given, arguments.get("headed", False))
+            with invocation.client:
                 try:
                     result = function(invocation, **arguments)
                 except Exception as cause:
-                    result = outcome_of(cause)
+                    result = failure_of(cause)
                 if isinstance(result, int):
                     return result
                 output.show(result)
-                return EXIT_CODES[result["status"]]
-            finally:
-                invocation.client.close()
+                return EXIT_CODES[result.status]
 
-        parameters = [*own, *map(_parameter, declared)]
+        parameters = [*own, *(_parameter(option) for name, option in options.items() if name not in left_out)]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return run
@@ -81,9 +82,7 @@ def command(
     return decorate
 
 
-def _parameter(declared: Any) -> inspect.Parameter:
-    flags = declared.metadata["flags"] or ["--" + declared.name.replace("_", "-")]
-    annotation = Annotated[declared.type, typer.Option(*flags, help=declared.metadata["help"])]
-    return inspect.Parameter(
-        declared.name, inspect.Parameter.KEYWORD_ONLY, default=declared.default, annotation=annotation
-    )
+def _parameter(option: Option) -> inspect.Parameter:
+    flag = typer.Option(*option.about.flags or [option.flag], help=option.about.help)
+    annotation = Annotated[option.type, flag]  # type: ignore[name-defined]
+    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=option.default, annotation=annotation)

@@ -7,9 +7,9 @@ import typer
 
 from chromesearch.cli import output
 from chromesearch.cli.command import Invocation, command
-from chromesearch.keeper.client import Client, Lifetime
-from chromesearch.keeper.status import keeper_status
-from chromesearch.outcomes import Outcome, Problem, Status, usage
+from chromesearch.keeper.messages import Lifetime
+from chromesearch.outcomes import Outcome, usage
+from chromesearch.requests import Launch
 
 
 @command()
@@ -21,26 +21,15 @@ def launch(
     headed: Annotated[bool, typer.Option("--headed", help="Show Chrome's window.")] = False,
 ) -> Outcome | int:
     """Keep a warm browser for later calls: chromesearch launch"""
+    connection = run.client.connection
     if status + kill + (foreground or headed) > 1:
         raise usage("--status and --kill each go with no other flag of launch.")
-    if kill:
-        return _kill(run.client)
-    if status:
-        return keeper_status(run.client)
-    outcome = run.request("launch", Lifetime.CALL if foreground else Lifetime.PINNED)
-    if not (foreground and run.client.held and outcome["status"] == Status.OK):
+    if kill or status:
+        return connection.kill() if kill else connection.status()
+    outcome = run.send(Launch, Lifetime.CALL if foreground else None)
+    if not (foreground and connection.held and outcome.ok):
         return outcome
     output.show(outcome)
     with contextlib.suppress(output.Interrupted):
-        run.client.held.wait()
+        connection.held.wait()
     return 0
-
-
-def _kill(client: Client) -> Outcome:
-    from chromesearch.browser import processes
-
-    with contextlib.suppress(Problem):
-        client.ask_running("kill")
-    # That covers a keeper that is stuck or was killed, and waits for a healthy one to exit.
-    processes.end_keeper(client.profile.root)
-    return keeper_status(client)

@@ -12,7 +12,7 @@ import typer
 
 from chromesearch import __version__
 from chromesearch.cli import output
-from chromesearch.outcomes import EXIT_CODES, error, outcome_of, usage
+from chromesearch.outcomes import EXIT_CODES, Reason, error, failure_of, usage
 
 # Each command, with its module in this package.
 COMMANDS = {
@@ -70,13 +70,13 @@ def run(arguments: list[str]) -> int:
         return int(typer.main.get_command(build(name)).main(rest, f"chromesearch {name}", standalone_mode=False))
     except typer.TyperException as cause:
         said = getattr(cause, "format_message", cause.__str__)().rstrip(".")
-        outcome = usage(f"{said}. See: chromesearch {name} --help").outcome()
+        outcome = usage(f"{said}. See: chromesearch {name} --help").failure
     except output.Interrupted:
-        outcome = error("interrupted", "The command was interrupted before it finished.").outcome()
+        outcome = error(Reason.INTERRUPTED, "The command was interrupted before it finished.").failure
     except Exception as cause:
-        outcome = outcome_of(cause)
+        outcome = failure_of(cause)
     output.show(outcome)
-    return EXIT_CODES[outcome["status"]]
+    return EXIT_CODES[outcome.status]
 
 
 def _split(arguments: list[str]) -> tuple[str, list[str]]:

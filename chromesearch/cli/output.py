@@ -9,7 +9,7 @@ from typing import TextIO
 
 from chromesearch import limits, platforms
 from chromesearch.jsonline import json_line, size_of
-from chromesearch.outcomes import Outcome
+from chromesearch.outcomes import Failure, Outcome
 
 _TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -27,9 +27,10 @@ def choose_format(arguments: list[str]) -> None:
     as_text = "--json" not in flags and ("--text" in flags or bool(sys.stdout and sys.stdout.isatty()))
 
 
-def show(outcome: Outcome) -> None:
-    if denial := outcome.pop("denied", None):
-        write(sys.stderr, f"chromesearch: {denial}\n")  # DSH looks for the system's phrase here
+def show(outcome: Outcome, **labels: object) -> None:
+    """`labels` say which of a batch's items this is."""
+    if isinstance(outcome, Failure) and outcome.denied:
+        write(sys.stderr, f"chromesearch: {outcome.denied}\n")  # DSH looks for the system's phrase here
     if platforms.under_dsh() and size_of(outcome) > limits.OUTPUT_BYTES:
         from chromesearch.cli.overflow import fitted
 
@@ -37,9 +38,9 @@ def show(outcome: Outcome) -> None:
     if as_text:
         from chromesearch.cli.render import render
 
-        write(sys.stdout, _TERMINAL_CONTROLS.sub("", render(outcome)) + "\n")
+        write(sys.stdout, _TERMINAL_CONTROLS.sub("", render(outcome, labels)) + "\n")
     else:
-        write(sys.stdout, json_line(outcome))
+        write(sys.stdout, json_line(outcome, **labels))
 
 
 def progress(news: str) -> None:

@@ -7,8 +7,10 @@ import json
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from chromesearch import limits
-from chromesearch.jsonline import size_of
+from chromesearch.jsonline import printed, size_of
 from chromesearch.outcomes import Outcome, Problem
 from chromesearch.store.files import SavedFiles
 from chromesearch.store.profile import workspace_profile
@@ -20,13 +22,15 @@ _SHORT_CHARS = 300  # titles, addresses and messages are cut last
 def fitted(outcome: Outcome) -> Outcome:
     note = "The output was cut to fit, and could not be saved. Read on with --offset."
     with contextlib.suppress(OSError, Problem):
-        outcome = outcome | {"overflowFile": str(_save(outcome))}
+        outcome.overflow_file = str(_save(outcome))
         note = "The output was cut to fit; all of it is in overflowFile."
     chars, items = limits.OUTPUT_BYTES, limits.OUTPUT_BYTES
+    whole = msgspec.to_builtins(outcome)
     while True:
-        shorter: Outcome = _shortened(outcome, chars, items)
+        shorter = msgspec.convert(_shortened(whole, chars, items), type(outcome))
         if size_of(shorter) <= limits.OUTPUT_BYTES - _MARGIN_BYTES:
-            return shorter | {"notes": [*shorter.get("notes", ()), note]}
+            shorter.notes.append(note)
+            return shorter
         chars, items = max(_SHORT_CHARS, int(chars * 0.85)), int(items * 0.75) if chars == _SHORT_CHARS else items
 
 
@@ -36,7 +40,7 @@ def _save(outcome: Outcome) -> Path:
     workspace.prepare()
     folder = workspace.root / "overflow"
     folder.mkdir(exist_ok=True)
-    whole = json.dumps(outcome, ensure_ascii=False, indent=1)
+    whole = json.dumps(printed(outcome), ensure_ascii=False, indent=1)
     return SavedFiles(folder).save("output.json", whole.encode(errors="replace"))
 
 
@@ -47,7 +51,7 @@ def _shortened(value: Any, chars: int, items: int) -> Any:
         return [_shortened(item, chars, items) for item in value[:items]]
     if not isinstance(value, dict):
         return value
-    shorter = {name: _shortened(item, chars, items) for name, item in list(value.items())[: items + 30]}
+    shorter = {name: _shortened(item, chars, items) for name, item in list(value.items())[: items + 40]}
     if "nextOffset" in value and len(value["text"]) > chars:
         start = value.get("offset", 0)
         shorter |= {"truncated": True, "nextOffset": start if "passages" in value else start + chars}

@@ -1,4 +1,4 @@
-"""The MCP server: a thin front on the same keeper and the same outcomes."""
+"""The MCP server: a thin front on the same client and the same outcomes."""
 
 import asyncio
 import base64
@@ -6,7 +6,6 @@ import contextlib
 import inspect
 import itertools
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -15,13 +14,13 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 from pydantic import Field
 
 from chromesearch import __version__, limits
-from chromesearch.deadline import Deadline
+from chromesearch.client import AsyncClient, Client
 from chromesearch.host.doctor import examine
 from chromesearch.jsonline import json_line
-from chromesearch.keeper.client import Client, Lifetime
-from chromesearch.keeper.waiting import request_in_thread
-from chromesearch.options import Access, Asking, Inspecting, Options, Reading, Searching, SigningIn, Timing
-from chromesearch.outcomes import Outcome, Status
+from chromesearch.options import declared, parse
+from chromesearch.outcomes import Outcome, Status, failure_of
+from chromesearch.requests import CheckAccount, Fetch, Inspect, Login, Request, Search, Verify
+from chromesearch.results import Inspection, Page, parts_of
 
 _INSTRUCTIONS = (
     "Search and read the web through the user's Chrome. Read `status` first; anything but ok has a `message` that says "
@@ -34,46 +33,30 @@ _MOST_IMAGES = 16
 
 
 class Tool(NamedTuple):
-    verb: str
+    request: type[Request]
     about: str
-    subject: tuple[str, Any, Any] | None  # the main argument's name, type and default
-    groups: tuple[type[Options], ...] = ()
     defaults: tuple[tuple[str, Any], ...] = ()
 
 
-_REQUIRED = inspect.Parameter.empty
-_QUERY = ("query", str, _REQUIRED)
 TOOLS = {
-    "search": Tool("search", "Search the web, with Google's AI Overview.", _QUERY, (Searching, Access, Asking)),
+    "search": Tool(Search, "Search the web, with Google's AI Overview."),
     "search_and_fetch": Tool(
-        "search",
-        "Search, and return the passages of the top pages that answer the query.",
-        _QUERY,
-        (Searching, Access, Asking),
-        (("fetch_top", 3),),
+        Search, "Search, and return the passages of the top pages that answer the query.", (("fetch_top", 3),)
     ),
-    "fetch": Tool(
-        "fetch",
-        "Read a page, PDF or file as Markdown. Give a list to read several at once.",
-        ("url", str | list[str], _REQUIRED),
-        (Reading, Access, Asking),
-    ),
-    "inspect": Tool(
-        "inspect",
-        "Show a page's console, errors, failed requests and screenshot.",
-        ("url", str, _REQUIRED),
-        (Inspecting,),
-    ),
-    "verify": Tool("verify", "Show the person the waiting check, then finish the call that met it.", None, (Asking,)),
-    "login": Tool("login", "Let the person sign in to Google, or to `url`.", ("url", str | None, None), (SigningIn,)),
-    "account": Tool("account", "Ask Google whether the sign-in works, and list the other sites.", None),
+    "fetch": Tool(Fetch, "Read a page, PDF or file as Markdown. Give a list to read several at once."),
+    "inspect": Tool(Inspect, "Show a page's console, errors, failed requests and screenshot."),
+    "verify": Tool(Verify, "Show the person the waiting check, then finish the call that met it."),
+    "login": Tool(Login, "Let the person sign in to Google, or to `url`."),
+    "account": Tool(CheckAccount, "Ask Google whether the sign-in works, and list the other sites."),
 }
 
 
 def serve(client: Client) -> None:
     server = MCPServer("chromesearch", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for name, tool in TOOLS.items():
-        server.add_tool(_handler(client, tool), name, description=tool.about, structured_output=False)
+        server.add_tool(
+            _handler(AsyncClient.around(client), tool), name, description=tool.about, structured_output=False
+        )
 
     @server.tool(structured_output=False)
     async def health() -> CallToolResult:
@@ -83,27 +66,25 @@ def serve(client: Client) -> None:
     server.run()
 
 
-def _handler(client: Client, tool: Tool) -> Callable[..., Any]:
+def _handler(client: AsyncClient, tool: Tool) -> Callable[..., Any]:
     async def handle(context: Context, **values: Any) -> CallToolResult:
-        if tool.verb == "fetch":
-            values["urls"] = [url] if isinstance(url := values.pop("url"), str) else url
         values["verify"] = values.get("verify") is not False
-        deadline = Deadline.after(values.get("deadline") or limits.HOSTED_DEADLINE_MS)
-        lifetime = Lifetime.PINNED if tool.verb == "login" else Lifetime.IDLE
+        values["deadline"] = values.get("deadline") or limits.HOSTED_DEADLINE_MS
         news: asyncio.Queue[str] = asyncio.Queue()
         reporting = asyncio.create_task(_report(context, news))
         try:
-            return _result(
-                await request_in_thread(client, tool.verb, values, deadline, news.put_nowait, lifetime=lifetime)
-            )
+            return _result(await client.send(parse(tool.request, values), news.put_nowait))
+        except Exception as cause:
+            return _result(failure_of(cause))
         finally:
             reporting.cancel()
 
-    described = [("context", Context, _REQUIRED), *([tool.subject] if tool.subject else [])]
-    for one in (one for group in (*tool.groups, Timing) for one in fields(group)):
+    described: list[tuple[str, Any, Any]] = [("context", Context, inspect.Parameter.empty)]
+    for one in declared(tool.request):
         if one.name not in _NOT_OFFERED:
-            annotation = Annotated[one.type, Field(description=one.metadata["help"])]  # type: ignore[name-defined]
-            described.append((one.name, annotation, dict(tool.defaults).get(one.name, one.default)))
+            annotation = Annotated[one.type, Field(description=one.about.help)]  # type: ignore[name-defined]
+            default = inspect.Parameter.empty if one.required else dict(tool.defaults).get(one.name, one.default)
+            described.append((one.name, annotation, default))
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [
         inspect.Parameter(name, keyword, annotation=kind, default=default) for name, kind, default in described
@@ -123,9 +104,9 @@ async def _report(context: Context, news: asyncio.Queue[str]) -> None:
 
 def _result(outcome: Outcome) -> CallToolResult:
     content: list[ContentBlock] = [TextContent(text=json_line(outcome).encode(errors="replace").decode())]
-    pages = [page for page in (outcome, *outcome.get("pages", ())) if "kind" in page or "console" in page]
-    paths = [path for page in pages for path in (page.get("screenshot"), *page.get("images", ())) if path]
-    for path in paths[:_MOST_IMAGES]:
+    paths = [part.screenshot for part in parts_of(outcome) if isinstance(part, Page | Inspection)]
+    paths += [path for part in parts_of(outcome) if isinstance(part, Page) for path in part.images]
+    for path in list(filter(None, paths))[:_MOST_IMAGES]:
         with contextlib.suppress(OSError):
             content.append(ImageContent(data=base64.b64encode(Path(path).read_bytes()).decode(), mime_type="image/png"))
-    return CallToolResult(content=content, is_error=outcome["status"] in (Status.ERROR, Status.USAGE, Status.FAILED))
+    return CallToolResult(content=content, is_error=outcome.status in (Status.ERROR, Status.USAGE, Status.FAILED))

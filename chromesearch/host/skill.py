@@ -10,8 +10,11 @@ import shutil
 import sys
 from pathlib import Path
 
+from msgspec import Struct
+
 from chromesearch import __version__
-from chromesearch.outcomes import Outcome, error, ok
+from chromesearch.outcomes import Reason, error
+from chromesearch.results import InstalledSkill, RemovedSkill
 from chromesearch.store.profile import project_root
 from chromesearch.store.record import read_record, write_record
 
@@ -36,12 +39,17 @@ _MCP_PATCH = """\
 """
 
 
+class _Manifest(Struct):
+    version: str
+    files: dict[str, str]  # their digests
+
+
 def skill_folder(skills: Path | None = None, in_project: bool = False) -> Path:
     dsh = project_root() / ".dsh" if in_project else Path(os.environ.get("DSH_HOME") or "~/.dsh")
     return (skills or dsh / "skills").expanduser().absolute() / "chromesearch"
 
 
-def install(folder: Path) -> Outcome:
+def install(folder: Path) -> InstalledSkill:
     files = _files(folder)
     digests = {name: _digest(content) for name, content in files.items()}
     ours = _ours(folder)
@@ -49,7 +57,7 @@ def install(folder: Path) -> Outcome:
         path = folder / name
         if name not in ours and os.path.lexists(path) and _digest_of(path) != digests[name]:
             message = f"{path} was not written by install-skill, or has been edited. Move it away, or choose --dir."
-            raise error("foreign_file", message)
+            raise error(Reason.FOREIGN_FILE, message)
     for name in ours.keys() - files.keys():
         (folder / name).unlink()
     for name, content in files.items():
@@ -57,25 +65,29 @@ def install(folder: Path) -> Outcome:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
         path.chmod(0o755 if content.startswith(b"#!") else 0o644)
-    write_record(folder / MANIFEST, {"version": __version__, "files": digests})
+    write_record(folder / MANIFEST, _Manifest(__version__, digests))
     patches = {name: str(folder / f"dsh/{name}.patch.yml") for name in ("web-provider", "mcp")}
-    return ok(skill=str(folder), version=__version__, python=sys.executable, patches=patches)
+    return InstalledSkill(skill=str(folder), version=__version__, python=sys.executable, patches=patches)
 
 
-def remove(folder: Path) -> Outcome:
+def remove(folder: Path) -> RemovedSkill:
     if not (folder / MANIFEST).exists():
-        return ok(skill=str(folder), removed=False, notes=["Nothing here was written by install-skill."])
+        return RemovedSkill(
+            skill=str(folder), removed=False, kept=[], notes=["Nothing here was written by install-skill."]
+        )
     for name in (*_ours(folder), MANIFEST):
         (folder / name).unlink()
     shutil.rmtree(folder / "scripts/__pycache__", ignore_errors=True)
     for emptied in (folder / "scripts", folder / "dsh", folder):
         with contextlib.suppress(OSError):
             emptied.rmdir()
-    return ok(skill=str(folder), removed=True, kept=[str(path) for path in folder.rglob("*") if path.is_file()])
+    return RemovedSkill(
+        skill=str(folder), removed=True, kept=[str(path) for path in folder.rglob("*") if path.is_file()]
+    )
 
 
 def installed_version(folder: Path) -> str | None:
-    return read_record(folder / MANIFEST).get("version")
+    return manifest.version if (manifest := read_record(folder / MANIFEST, _Manifest)) else None
 
 
 def _files(folder: Path) -> dict[str, bytes]:
@@ -97,7 +109,7 @@ def _files(folder: Path) -> dict[str, bytes]:
 
 
 def _ours(folder: Path) -> dict[str, str]:
-    listed = read_record(folder / MANIFEST).get("files", {})
+    listed = manifest.files if (manifest := read_record(folder / MANIFEST, _Manifest)) else {}
     inside = {
         name: digest for name, digest in listed.items() if (folder / name).resolve().is_relative_to(folder.resolve())
     }

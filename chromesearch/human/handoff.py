@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import asyncio
+import dataclasses
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from chromesearch import platforms
 from chromesearch.browser.pool import Pool
-from chromesearch.call import Call, Challenge
+from chromesearch.call import Call
 from chromesearch.human.pending import Pending, Waiting, wall_of
 from chromesearch.human.window import Passed, Window
-from chromesearch.options import Access, Asking
-from chromesearch.outcomes import Outcome, Problem, Status, failed, ok
+from chromesearch.outcomes import Challenge, Failure, Outcome, Problem, Reason, Status, failed
+from chromesearch.requests import Fetch, Search, Verify
+from chromesearch.results import Page, Results, parts_of
 from chromesearch.search.pacing import Pacing
+from chromesearch.store.files import SavedFiles
 
-Attempt = Callable[[Call], Awaitable[Outcome]]
+Perform = Callable[[Search | Fetch, Call], Awaitable[Outcome]]
 
 _REPEAT_SECONDS = 5  # kept back from the wait, for the request that follows a pass
 _NO_DISPLAY = "There is no screen here: run verify --link, and give the person the link that it prints."
@@ -29,11 +33,12 @@ _BRIEF_KEEPER = (
 
 
 class Handoffs:
-    def __init__(self, pool: Pool, pacing: Pacing, attempts: Mapping[str, Attempt], brief: bool) -> None:
+    def __init__(self, pool: Pool, pacing: Pacing, files: SavedFiles, perform: Perform, brief: bool) -> None:
         """`brief` says that the keeper, and so any window, ends with the call."""
         self._pool = pool
         self._pacing = pacing
-        self._attempts = attempts
+        self._files = files
+        self._perform = perform
         self._brief = brief
         self._pending = Pending(pool.profile.root)
         self._windows: dict[str, Window] = {}
@@ -47,43 +52,41 @@ class Handoffs:
     def waiting(self) -> list[str]:
         return list(self._pending.all())
 
-    async def run(self, call: Call) -> Outcome:
+    async def run(self, request: Search | Fetch, call: Call) -> Outcome:
         """A search or a fetch, with the person's help if it needs that and they may be asked."""
-        outcome = await self._attempt(call)
-        if outcome["status"] == Status.OK:
-            return outcome
-        may_ask = Asking.pick(call.values).verify and len(call.values.get("urls", ())) <= 1
-        challenge = call.challenges[0] if call.challenges else self._open_behind(outcome)
-        if challenge is None:
+        outcome = await self._attempt(request, call)
+        if not isinstance(outcome, Failure) or not (challenge := outcome.challenge or self._open_behind(outcome)):
             return outcome
         if not platforms.has_display(call.display) and not self._is_open(wall_of(challenge)):
-            return outcome | {"message": f"{outcome['message']} {_NO_DISPLAY}"}
-        return await self._ask(challenge, call, outcome) if may_ask else outcome
+            outcome.message += f" {_NO_DISPLAY}"
+            return outcome
+        return await self._ask(Waiting(challenge, request), call, outcome) if request.verify else outcome
 
-    async def verify(self, call: Call) -> Outcome:
+    async def verify(self, request: Verify, call: Call) -> Outcome:
         if not (waiting := self._next()):
-            return ok(pending=[], notes=["No check is waiting for a person."])
-        challenge = waiting.challenge
-        values = waiting.values | {"verify_timeout": call.values.get("verify_timeout")}
-        repeat = replace(call, verb=waiting.verb, values=values)
-        message = f"{wall_of(challenge)} asks for a check that only a person can pass."
-        status = Status.VERIFICATION_REQUIRED if challenge.engine else Status.BLOCKED
-        unpassed = Problem(status, "captcha" if challenge.engine else "bot_wall", message, url=challenge.url)
-        outcome = unpassed.outcome(screenshot=challenge.screenshot)
-        if platforms.has_display(call.display) or self._is_open(wall_of(challenge), or_passed=True):
-            outcome = await self._ask(challenge, repeat, outcome, take_earlier_pass=True)
+            return Outcome(pending=[], notes=["No check is waiting for a person."])
+        challenge, wall = waiting.challenge, wall_of(waiting.challenge)
+        reason = Reason.CAPTCHA if challenge.engine else Reason.BOT_WALL
+        unpassed = Failure(
+            _status_of(challenge), reason, _cause(wall), url=challenge.url, screenshot=challenge.screenshot
+        )
+        outcome: Outcome = unpassed
+        if platforms.has_display(call.display) or self._is_open(wall, or_passed=True):
+            repeat = Waiting(challenge, replace(waiting.request, verify_timeout=request.verify_timeout))
+            outcome = await self._ask(repeat, call, unpassed, take_earlier_pass=True)
         else:
-            outcome["message"] += f" {_NO_DISPLAY}"
-        return outcome | {"pending": self.waiting}
+            unpassed.message += f" {_NO_DISPLAY}"
+        outcome.pending = self.waiting
+        return outcome
 
     async def open_relayed(self, call: Call) -> tuple[str, Window]:
         """The newest check, in a Chrome with no window."""
         if not (waiting := self._next()):
-            raise failed("nothing_pending", "No check is waiting for a person. Repeat the search or fetch first.")
+            raise failed(Reason.NOTHING_PENDING, "No check is waiting for a person. Repeat the search or fetch first.")
         wall = wall_of(waiting.challenge)
         if earlier := self._windows.pop(wall, None):
             await earlier.close()
-        window = self._open(waiting.challenge, replace(call, values=waiting.values), None)
+        window = self._open(waiting, call, None)
         await window.shown.wait()
         if window.result.done() and isinstance(problem := window.result.result(), Problem):
             raise problem
@@ -92,53 +95,60 @@ class Handoffs:
     async def close(self) -> None:
         await asyncio.gather(*(window.close() for window in self._windows.values()), *self._closing)
 
-    async def _attempt(self, call: Call) -> Outcome:
-        outcome = await self._attempts[call.verb](call)
-        if call.challenges:
-            self._pending.add(call)
+    async def _attempt(self, request: Search | Fetch, call: Call) -> Outcome:
+        outcome = await self._perform(request, call)
+        if met := [part.challenge for part in parts_of(outcome) if isinstance(part, Failure) and part.challenge]:
+            self._pending.add(request, met, in_its_pages=not isinstance(outcome, Failure))
         return outcome
 
-    async def _ask(
-        self, challenge: Challenge, call: Call, outcome: Outcome, take_earlier_pass: bool = False
-    ) -> Outcome:
-        wall = wall_of(challenge)
-        window = self._windows[wall] if self._is_open(wall, take_earlier_pass) else None
-        window = window or self._open(challenge, call, call.display)
+    async def _ask(self, waiting: Waiting, call: Call, unpassed: Failure, take_earlier_pass: bool = False) -> Outcome:
+        wall = wall_of(waiting.challenge)
+        window = (
+            self._windows[wall] if self._is_open(wall, take_earlier_pass) else self._open(waiting, call, call.display)
+        )
         call.progress(f"Waiting for the person to pass the check from {wall}.")
-        patience = call.deadline.earlier(_REPEAT_SECONDS).within(Asking.pick(call.values).verify_timeout / 1000)
+        patience = call.deadline.earlier(_REPEAT_SECONDS).within(waiting.request.verify_timeout / 1000)
         await asyncio.wait([window.result], timeout=patience.left)
-        cause = f"{wall} asks for a check that only a person can pass."
         if not window.result.done():
             advice = _STILL_RELAYED if window.relayed else _BRIEF_KEEPER if self._brief else _STILL_OPEN
-            waiting = Problem(Status.VERIFICATION_REQUIRED, "awaiting_person", f"{cause} {advice}")
-            return outcome | waiting.outcome(windowOpen=not self._brief)
-        result = window.result.result()
-        if isinstance(result, Problem):
-            return outcome | {"message": f"{cause} No window could open: {result.message} Try verify --link."}
-        if result is None:
-            status = Status.VERIFICATION_REQUIRED if challenge.engine else Status.BLOCKED
-            return outcome | Problem(status, "window_closed", f"{cause} {_CLOSED}").outcome()
-        return await self._repeat(wall, call, result)
+            unpassed.status, unpassed.reason = Status.VERIFICATION_REQUIRED, Reason.AWAITING_PERSON
+            unpassed.window_open = not self._brief
+        elif isinstance(result := window.result.result(), Passed):
+            return await self._repeat(waiting, call, result)
+        elif result is None:
+            advice = _CLOSED
+            unpassed.status, unpassed.reason = _status_of(waiting.challenge), Reason.WINDOW_CLOSED
+        else:
+            advice = f"No window could open: {result.failure.message} Try verify --link."
+        unpassed.message = f"{_cause(wall)} {advice}"
+        return unpassed
 
-    async def _repeat(self, wall: str, call: Call, passed: Passed) -> Outcome:
+    async def _repeat(self, waiting: Waiting, call: Call, passed: Passed) -> Outcome:
+        wall = wall_of(waiting.challenge)
         self._pending.remove(wall)
+        if screenshot := waiting.challenge.screenshot:  # no outcome will name it
+            await asyncio.to_thread(self._files.remove, screenshot)
         if not self._is_open(wall) and (window := self._windows.pop(wall, None)):
             closing = asyncio.create_task(window.close())
             self._closing.add(closing)
             closing.add_done_callback(self._closing.discard)
-        cookies = passed.cookies if Access.pick(call.values).ephemeral else []
-        outcome = await self._attempt(replace(call, challenges=[], cookies=cookies))
-        for part in (outcome, *(outcome.get("pages", ()) if call.verb == "fetch" else ())):
-            if part["status"] == Status.OK:
-                part["verifiedViaHuman"] = passed.by_person
+        cookies = passed.cookies if waiting.request.ephemeral else ()
+        outcome = await self._attempt(waiting.request, dataclasses.replace(call, cookies=cookies))
+        for part in [outcome] if isinstance(outcome, Results) else parts_of(outcome):
+            if isinstance(part, Page | Results):
+                part.verified_via_human = passed.by_person
         return outcome
 
-    def _open(self, challenge: Challenge, call: Call, display: Mapping[str, str] | None) -> Window:
+    def _open(self, waiting: Waiting, call: Call, display: Mapping[str, str] | None) -> Window:
+        challenge = waiting.challenge
+
         def lift_cooldown(result: asyncio.Future[Passed | Problem | None]) -> None:
             if challenge.engine and isinstance(result.result(), Passed):
                 self._pacing.lift(challenge.engine)
 
-        window = self._windows[wall_of(challenge)] = Window(self._pool, challenge, call, display)
+        window = self._windows[wall_of(challenge)] = Window(
+            self._pool, challenge, waiting.request, call.search, display
+        )
         window.result.add_done_callback(lift_cooldown)
         return window
 
@@ -147,13 +157,21 @@ class Handoffs:
             return False
         return not window.result.done() or (or_passed and isinstance(window.result.result(), Passed))
 
-    def _open_behind(self, outcome: Outcome) -> Challenge | None:
+    def _open_behind(self, failure: Failure) -> Challenge | None:
         """A search that met a cooldown joins the window that can lift it."""
-        resting = (one["engine"] for one in outcome.get("attempts", ()) if one["reason"] == "cooldown")
-        usable = outcome["status"] == Status.RATE_LIMITED
-        return next((self._windows[engine].challenge for engine in resting if usable and self._is_open(engine)), None)
+        attempts = failure.attempts if failure.status == Status.RATE_LIMITED else None
+        resting = (attempt.engine for attempt in attempts or () if attempt.reason == Reason.COOLDOWN)
+        return next((self._windows[engine].challenge for engine in resting if self._is_open(engine)), None)
 
     def _next(self) -> Waiting | None:
         waiting = self._pending.all()
         walls = sorted(waiting, key=lambda wall: self._is_open(wall, or_passed=True))
         return waiting[walls[-1]] if walls else None
+
+
+def _cause(wall: str) -> str:
+    return f"{wall} asks for a check that only a person can pass."
+
+
+def _status_of(challenge: Challenge) -> Status:
+    return Status.VERIFICATION_REQUIRED if challenge.engine else Status.BLOCKED

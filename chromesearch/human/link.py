@@ -7,15 +7,21 @@ import json
 import re
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from http.cookies import CookieError, SimpleCookie
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
-from typing import Any
+
+import msgspec
 
 from chromesearch.outcomes import Outcome
+from chromesearch.requests import Gesture, Request, StepLink
+from chromesearch.results import LinkOffer, LinkOpened, LinkState, LinkView
 
 _BODY_BYTES = 100_000
+_POLL_SECONDS = 0.5
+_FAREWELL_SECONDS = 3
+_ADVICE = "The person runs `tunnel` on their own computer, opens `link` there and passes the check. Then run verify."
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\]):\d+")  # any port: a tunnel may use another
 _POLICY = "default-src 'none'; img-src data:; connect-src 'self'; frame-ancestors 'none'; "
 
@@ -25,18 +31,40 @@ class LinkServer(ThreadingHTTPServer):
 
     daemon_threads = True
 
-    def __init__(self, site: str, step: Callable[[dict[str, Any]], Outcome]) -> None:
+    def __init__(self, opened: LinkOpened, send: Callable[[Request], Outcome | None]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.site = site
-        self.step = step
+        self.site = opened.site
+        self._opened = opened
+        self._send = send
         self.token = secrets.token_urlsafe(32)
         self.visitor: str | None = None
         self.claiming = threading.Lock()
         self.told_the_end = threading.Event()
 
     @property
-    def link(self) -> str:
-        return f"http://127.0.0.1:{self.server_port}/{self.token}/"
+    def offer(self) -> LinkOffer:
+        port = self.server_port
+        link, tunnel = f"http://127.0.0.1:{port}/{self.token}/", f"ssh -N -L {port}:127.0.0.1:{port} USER@THIS_MACHINE"
+        return LinkOffer(link, tunnel, self.site, self._opened.expires_in_ms, notes=[_ADVICE])
+
+    def step(self, gestures: Sequence[Gesture] = (), draw: bool = False, close: bool = False) -> LinkView:
+        view = self._send(StepLink(self._opened.handle, list(gestures), draw, close))
+        return view if isinstance(view, LinkView) else LinkView(LinkState.CLOSED)
+
+    def serve_until_ended(self) -> LinkState:
+        """If this is interrupted, the challenge's tab is closed."""
+        state = LinkState.OPEN
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+        try:
+            while (state := self.step().state) == LinkState.OPEN:
+                self.told_the_end.wait(_POLL_SECONDS)
+            self.told_the_end.wait(_FAREWELL_SECONDS)
+            return state
+        finally:
+            if state == LinkState.OPEN:
+                self.step(close=True)
+            self.shutdown()
+            self.server_close()
 
     def handle_error(self, *_: object) -> None:
         """A dropped connection is not worth a traceback."""
@@ -69,12 +97,16 @@ class _Handler(BaseHTTPRequestHandler):
         if not from_our_page or not length.isdecimal() or int(length) > _BODY_BYTES:
             return self._refuse()
         try:
-            events = json.loads(self.rfile.read(int(length)))
+            gestures = msgspec.json.decode(self.rfile.read(int(length)), type=list[Gesture])
         except ValueError:
-            return self._refuse(400, "Not JSON.")
-        answer = self.server.step({"events": events} if events else {})
-        self._send(200, "application/json", json.dumps(answer | {"site": self.server.site}))
-        if answer.get("state") != "open":
+            return self._refuse(400, "Not a list of events.")
+        view = self.server.step(gestures, draw=not gestures)
+        self._send(
+            200,
+            "application/json",
+            json.dumps({"state": view.state, "picture": view.picture, "site": self.server.site}),
+        )
+        if view.state != LinkState.OPEN:
             self.server.told_the_end.set()
         return None
 

@@ -5,129 +5,154 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from chromesearch import platforms
-from chromesearch.browser.cookies import belongs_to, is_googles
-from chromesearch.browser.pool import GOOGLE, WEB, Pool
+from chromesearch.browser.chrome import Chrome
+from chromesearch.browser.pool import Pool
 from chromesearch.browser.rules import Rules
+from chromesearch.browser.tabs import GOOGLE, WEB, Tabs
 from chromesearch.call import Call
+from chromesearch.cookies import Cookie, belongs_to, is_googles
 from chromesearch.deadline import Deadline
 from chromesearch.human import plain_window
-from chromesearch.human.account import google_account, not_logged_in, wants_sign_in
-from chromesearch.options import SigningIn
-from chromesearch.outcomes import Outcome, Problem, error, ok, outcome_of, usage
-from chromesearch.search.ask import Asker
+from chromesearch.human.account import google_account, wants_sign_in
+from chromesearch.human.plain_window import Ending
+from chromesearch.outcomes import Outcome, Problem, Reason, Status, error, failure_of, not_logged_in, usage
+from chromesearch.requests import ImportCookies, Imported, Login
+from chromesearch.results import Account
+from chromesearch.search.visitor import Visitor
 from chromesearch.store.cache import Cache
 from chromesearch.store.signins import GOOGLE_SITE, SignIns
-from chromesearch.urls import host_of, site_of, typed_domain, web_url
+from chromesearch.urls import host_of, site_of, web_url
 
 GOOGLE_SIGN_IN = "https://accounts.google.com/ServiceLogin?continue=https%3A%2F%2Fwww.google.com%2F"
 _GOOGLE_SESSION_COOKIES = {"SID", "__Secure-1PSID"}
 _UNFINISHED = {
-    "window_closed": "The window was closed before a sign-in was seen.",
-    "timeout": "Time ran out before a sign-in was seen.",
+    Ending.CLOSED: (Reason.WINDOW_CLOSED, "The window was closed before a sign-in was seen."),
+    Ending.TIMEOUT: (Reason.TIMEOUT, "Time ran out before a sign-in was seen."),
 }
 
 
 class Logins:
-    def __init__(self, pool: Pool, asker: Asker, sign_ins: SignIns, cache: Cache) -> None:
+    def __init__(self, pool: Pool, visitor: Callable[[Call], Visitor], sign_ins: SignIns, cache: Cache) -> None:
         self._pool = pool
-        self._asker = asker
+        self._visitor = visitor
         self._sign_ins = sign_ins
         self._cache = cache
         self._session: asyncio.Task[Outcome] | None = None
         self._site = ""
         self._done = asyncio.Event()
+        self._leaving: set[asyncio.Task[None]] = set()
 
     @property
     def busy(self) -> bool:
         return self._session is not None and not self._session.done()
 
-    async def login(self, call: Call) -> Outcome:
-        if self._pool.profile.anonymous:
-            raise error("anonymous_profile", "Sign-ins never go into a workspace. Run login outside the sandbox.")
-        options = SigningIn.pick(call.values)
-        url = web_url(call.values["url"]) if call.values.get("url") else None
+    async def login(self, request: Login, call: Call) -> Outcome:
+        url = web_url(request.url) if request.url else None
         site = GOOGLE_SITE if url is None or is_googles(host_of(url)) else site_of(host_of(url))
-        if options.done:
-            if self._session is None:
-                raise usage("No sign-in window is open. Run login first, or account to check.", "nothing_pending")
+        self._check_free(joins=request.done or (site == self._site and not request.logout))
+        if request.logout:
+            return await self._logout(request.sites or [site])
+        if request.done:
             self._done.set()
-        elif self.busy and (site != self._site or options.logout or call.values.get("imports")):
-            raise error("login_busy", f"The sign-in window for {self._site} is open. Finish there, then login --done.")
-        elif options.logout:
-            return await self._logout([typed_domain(one) for one in options.site or ()] or [site])
-        elif call.values.get("imports"):
-            return await self._import(call, options)
         elif not self.busy:
             self._site, self._done = site, asyncio.Event()
-            self._session = asyncio.create_task(self._sign_in(url, site, options, replace(call, deadline=Deadline())))
-        return await self._result(call)
-
-    async def close(self) -> None:
-        if self._session:
-            self._session.cancel()
-            await asyncio.wait([self._session])
-
-    async def _result(self, call: Call) -> Outcome:
-        assert self._session
-        session = self._session
+            self._session = asyncio.create_task(self._sign_in(url, site, request, replace(call, deadline=Deadline())))
+        if (session := self._session) is None:
+            raise usage("No sign-in window is open. Run login first, or account to check.", Reason.NOTHING_PENDING)
         call.progress(f"Waiting for the person to sign in to {self._site}.")
         await asyncio.wait([session], timeout=call.deadline.earlier(0.5).timeout)
         if session.done():
             return session.result()
         advice = "Ask the person to sign in there, then run login --done."
-        waiting = not_logged_in("awaiting_person", f"The sign-in window for {self._site} is still open. {advice}")
-        return waiting.outcome(windowOpen=True)
+        message = f"The sign-in window for {self._site} is still open. {advice}"
+        raise not_logged_in(Reason.AWAITING_PERSON, message, window_open=True)
 
-    async def _sign_in(self, url: str | None, site: str, options: SigningIn, call: Call) -> Outcome:
+    async def import_cookies(self, request: ImportCookies, call: Call) -> Account:
+        """Each import is tried in a tab of its own first, so a dead one never replaces a working sign-in."""
+        self._check_free(joins=False)
+        tabs, faults = Tabs(self._pool, call, allow_private=request.allow_private, ephemeral=True), []
+        for entry in request.imports:
+            url = web_url(entry.url or f"https://{entry.site}/")
+            cookies = [
+                one for one in entry.cookies if belongs_to(one.domain, entry.site) and not is_googles(one.domain)
+            ]
+            if cookies and not await tabs.use(
+                partial(wants_sign_in, url, call.deadline), Rules(tabs.guard()), WEB, cookies
+            ):
+                await self._pool.alone(WEB, partial(self._take_over, entry, url, cookies))
+            else:
+                fault = f"{entry.source} {'is not signed in to' if cookies else 'has no cookies for'} {entry.site}"
+                faults.append(f"{fault}, or keeps that sign-in outside cookies. Run: login {url}")
+        outcome = Account(None, self._sign_ins.others())
+        if faults:
+            outcome.status, outcome.reason, outcome.message = (
+                Status.NOT_LOGGED_IN,
+                Reason.IMPORT_FAILED,
+                " ".join(faults),
+            )
+        return outcome
+
+    async def close(self) -> None:
+        if self._session:
+            self._session.cancel()
+        await asyncio.gather(*filter(None, [self._session]), *self._leaving, return_exceptions=True)
+
+    def _check_free(self, joins: bool) -> None:
+        if self._pool.profile.anonymous:
+            raise error(Reason.ANONYMOUS_PROFILE, "Sign-ins never go into a workspace. Run login outside the sandbox.")
+        if self.busy and not joins:
+            advice = "Finish there, then login --done."
+            raise error(Reason.LOGIN_BUSY, f"The sign-in window for {self._site} is open. {advice}")
+
+    async def _sign_in(self, url: str | None, site: str, request: Login, call: Call) -> Outcome:
         try:
             if site == GOOGLE_SITE:
-                return self._signed_in(await self._to_google(options, call))
-            await self._to_site(str(url), site, options, call)
-            return self._signed_in()
+                return Account(await self._to_google(request, call), self._sign_ins.others())
+            await self._to_site(str(url), site, request, call)
+            return Account(None, self._sign_ins.others())
         except Exception as cause:
-            return outcome_of(cause)
+            return failure_of(cause)
         finally:
-            self._cache.drop_site(site)
+            await self._cache.drop_site(site)
 
-    async def _to_google(self, options: SigningIn, call: Call) -> str:
+    async def _to_google(self, request: Login, call: Call) -> str:
         async def has_session(_: Path, names: set[str]) -> bool:
             return bool(names & _GOOGLE_SESSION_COOKIES)
 
         try:
-            return await google_account(self._asker, call)
+            return await google_account(self._visitor(call))
         except Problem as problem:
-            if problem.reason == "session_expired":
+            if problem.reason == Reason.SESSION_EXPIRED:
                 await self._forget_google()  # or its dead cookies would be taken for a new sign-in
-            elif problem.reason != "never_signed_in":
+            elif problem.reason != Reason.NEVER_SIGNED_IN:
                 raise
-        ending = await self._window(GOOGLE, GOOGLE_SIGN_IN, GOOGLE_SITE, options, call, has_session)
+        ending = await self._window(GOOGLE, GOOGLE_SIGN_IN, GOOGLE_SITE, request.wait, call.display, has_session)
         async with self._pool.chrome(GOOGLE) as chrome:
-            has_cookies = any(cookie["name"] in _GOOGLE_SESSION_COOKIES for cookie in await chrome.cookies())
+            has_cookies = any(cookie.name in _GOOGLE_SESSION_COOKIES for cookie in await chrome.cookies())
         if has_cookies:
             self._sign_ins.add(GOOGLE_SITE, "login", GOOGLE_SIGN_IN)
             try:
-                return await google_account(self._asker, call)
+                return await google_account(self._visitor(call))
             except Problem as problem:
-                if problem.reason != "session_expired":
+                if problem.reason != Reason.SESSION_EXPIRED:
                     raise
         await self._forget_google()
         raise _unfinished(ending, "Google does not show a signed-in account.")
 
-    async def _to_site(self, url: str, site: str, options: SigningIn, call: Call) -> None:
-        rules = Rules(self._pool.guard(options.allow_private))
-
-        async def asks() -> bool:
-            async with self._pool.tab(rules) as tab:
-                return await wants_sign_in(tab, url, call.deadline)
+    async def _to_site(self, url: str, site: str, request: Login, call: Call) -> None:
+        tabs = Tabs(self._pool, call, allow_private=request.allow_private, ephemeral=False)
+        rules, asks = Rules(tabs.guard(), fresh=True), partial(wants_sign_in, url, call.deadline)
 
         async def copy_is_let_in(folder: Path, _: set[str]) -> bool:
             with contextlib.suppress(Problem):
                 async with self._pool.scratch(None, seed=folder) as chrome, chrome.tab(rules) as tab:
-                    return not await wants_sign_in(tab, url, call.deadline)
+                    return not await asks(tab)
             return False
 
         if refusal := await rules.guard.refusal(url):
@@ -135,78 +160,61 @@ class Logins:
         # Only a page that asked for a sign-in can show, by no longer asking, that there is one.
         asked = False
         with contextlib.suppress(Problem):
-            asked = await asks()
-        ending = await self._window(WEB, url, site, options, call, copy_is_let_in if asked else _never)
-        if (not asked and ending != "done") or await asks():
+            asked = await tabs.use(asks, rules)
+        ending = await self._window(WEB, url, site, request.wait, call.display, copy_is_let_in if asked else _never)
+        if (not asked and ending != Ending.DONE) or await tabs.use(asks, rules):
             raise _unfinished(ending, f"{url} still asks for a sign-in. If it always does, give a page behind it.")
         self._sign_ins.add(site, "login", url)
 
     async def _window(
-        self, name: str, url: str, site: str, options: SigningIn, call: Call, is_signed_in: plain_window.Check
-    ) -> str:
-        if not platforms.has_display(call.display):
+        self, name: str, url: str, site: str, wait: int, display: Mapping[str, str], is_signed_in: plain_window.Check
+    ) -> Ending:
+        if not platforms.has_display(display):
             advice = "Run login on a desktop or over ssh -X, or copy a site's sign-in with --import-from."
-            raise not_logged_in("no_display", f"There is no screen here for the sign-in window. {advice}")
-        until = Deadline.after(options.wait)
-        return await plain_window.show(self._pool, name, url, site, call.display, until, self._done, is_signed_in)
+            raise not_logged_in(Reason.NO_DISPLAY, f"There is no screen here for the sign-in window. {advice}")
+        until = Deadline.after(wait)
+        return await plain_window.show(self._pool, name, url, site, display, until, self._done, is_signed_in)
 
-    async def _import(self, call: Call, options: SigningIn) -> Outcome:
-        """Each import is tried in a tab of its own first, so a dead one never replaces a working sign-in."""
-        rules, problems = Rules(self._pool.guard(options.allow_private)), []
-        for entry in call.values["imports"]:
-            site, source = entry["site"], entry["source"]
-            url = web_url(entry.get("url") or f"https://{site}/")
-            cookies = [
-                one for one in entry["cookies"] if belongs_to(one["domain"], site) and not is_googles(one["domain"])
-            ]
-            async with self._pool.tab(rules, ephemeral=True, cookies=cookies) as tab:
-                works = bool(cookies) and not await wants_sign_in(tab, url, call.deadline)
-            if not works:
-                fault = "is not signed in to" if cookies else "has no cookies for"
-                problems.append(f"{source} {fault} {site}, or keeps that sign-in outside cookies. Run: login {url}")
-                continue
-            async with self._pool.chrome() as chrome:
-                await chrome.delete_cookies(one for one in await chrome.cookies() if belongs_to(one["domain"], site))
-                await chrome.set_cookies(cookies)
-            self._sign_ins.add(site, source, url)
-            self._cache.drop_site(site_of(site))
-        await self._pool.stop(WEB)
-        if problems:
-            return not_logged_in("import_failed", " ".join(problems)).outcome(sites=self._sign_ins.others())
-        return self._signed_in()
+    async def _take_over(self, entry: Imported, url: str, cookies: list[Cookie], chrome: Chrome) -> None:
+        await chrome.delete_cookies(one for one in await chrome.cookies() if belongs_to(one.domain, entry.site))
+        await chrome.set_cookies(cookies)
+        self._sign_ins.add(entry.site, entry.source, url)
+        await self._cache.drop_site(site_of(entry.site))
 
-    async def _logout(self, sites: list[str]) -> Outcome:
-        for site in sites:
-            if is_googles(site):
-                await self._forget_google()
-                continue
-            listed = [one for one in self._sign_ins.others() if belongs_to(one["site"], site)]
-            async with self._pool.chrome() as chrome:
-                cookies = [one for one in await chrome.cookies() if belongs_to(one["domain"], site)]
-                await chrome.delete_cookies(cookies)
-                hosts = {site, f"www.{site}", *(one["domain"].lstrip(".") for one in cookies)}
-                await chrome.clear_storage([*(f"https://{host}" for host in hosts), *(one["url"] for one in listed)])
-            for one in listed:
-                self._sign_ins.remove(one["site"])
-            self._cache.drop_site(site_of(site))
-            await self._pool.stop(WEB)
-        return self._signed_in() | {"loggedOut": sites}
+    async def _logout(self, sites: list[str]) -> Account:
+        """It goes on to its end even if the caller gives up."""
+
+        async def leave_all() -> None:
+            for site in sites:
+                await (self._forget_google() if is_googles(site) else self._pool.alone(WEB, partial(self._leave, site)))
+
+        leaving = asyncio.create_task(leave_all())
+        self._leaving.add(leaving)
+        leaving.add_done_callback(self._leaving.discard)
+        await asyncio.shield(leaving)
+        return Account(None, self._sign_ins.others(), logged_out=sites)
+
+    async def _leave(self, site: str, chrome: Chrome) -> None:
+        listed = [one for one in self._sign_ins.others() if belongs_to(one.site, site)]
+        cookies = [one for one in await chrome.cookies() if belongs_to(one.domain, site)]
+        await chrome.delete_cookies(cookies)
+        hosts = {site, f"www.{site}", *(one.domain.lstrip(".") for one in cookies)}
+        await chrome.clear_storage([*(f"https://{host}" for host in hosts), *(one.url for one in listed)])
+        for one in listed:
+            self._sign_ins.remove(one.site)
+        await self._cache.drop_site(site_of(site))
 
     async def _forget_google(self) -> None:
         self._sign_ins.remove(GOOGLE_SITE)
-        self._cache.drop_site(GOOGLE_SITE)
         async with self._pool.lend(GOOGLE) as folder:
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
-
-    def _signed_in(self, account: str | None = None) -> Outcome:
-        return ok(account=account, sites=self._sign_ins.others())
+        await self._cache.drop_site(GOOGLE_SITE)
 
 
 async def _never(_folder: Path, _names: set[str]) -> bool:
     return False
 
 
-def _unfinished(ending: str, otherwise: str) -> Problem:
-    reason = ending if ending in _UNFINISHED else "not_confirmed"
-    advice = "Run login again, and login --done once the person has signed in."
-    return not_logged_in(reason, f"{_UNFINISHED.get(ending, otherwise)} {advice}")
+def _unfinished(ending: Ending, otherwise: str) -> Problem:
+    reason, cause = _UNFINISHED.get(ending, (Reason.NOT_CONFIRMED, otherwise))
+    return not_logged_in(reason, f"{cause} Run login again, and login --done once the person has signed in.")

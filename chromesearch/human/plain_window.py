@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import sqlite3
 from collections.abc import Awaitable, Callable, Mapping
+from enum import Enum, auto
 from pathlib import Path
 
 from chromesearch.browser import processes
@@ -19,6 +20,13 @@ _POLL_SECONDS = 0.2
 _EXIT_SECONDS = 10
 
 
+class Ending(Enum):
+    NOTICED = auto()
+    DONE = auto()
+    CLOSED = auto()
+    TIMEOUT = auto()
+
+
 async def show(
     pool: Pool,
     name: str,
@@ -28,10 +36,8 @@ async def show(
     until: Deadline,
     done: asyncio.Event,
     is_signed_in: Check,
-) -> str:
-    """Why it ended: noticed, done, window_closed or timeout.
-
-    `is_signed_in` is asked, with the cookies' names, whenever Chrome saves a change to the site's cookies. It does
+) -> Ending:
+    """`is_signed_in` is asked, with the cookies' names, whenever Chrome saves a change to the site's cookies. It does
     that about every 30 s.
     """
     async with pool.chrome(name):
@@ -42,15 +48,15 @@ async def show(
         try:
             while until.left:
                 if done.is_set():
-                    return "done"
+                    return Ending.DONE
                 if window.poll() is not None:
-                    return "window_closed"
+                    return Ending.CLOSED
                 if (now := _stored_cookies(folder, site)) is not None and now != stored:
                     stored = now
                     if await is_signed_in(folder, {cookie[0] for cookie in now}):
-                        return "noticed"
+                        return Ending.NOTICED
                 await asyncio.sleep(_POLL_SECONDS)
-            return "timeout"
+            return Ending.TIMEOUT
         finally:
             await asyncio.to_thread(processes.ask_to_exit, window, _EXIT_SECONDS)
 

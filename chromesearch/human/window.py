@@ -7,47 +7,58 @@ import contextlib
 import shutil
 import subprocess
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from chromesearch import platforms
-from chromesearch.browser.cookies import Cookie, identity, is_google_sign_in
-from chromesearch.browser.pool import GOOGLE, WEB, Pool
+from chromesearch.browser.guard import Guard
+from chromesearch.browser.pool import Pool
 from chromesearch.browser.rules import Rules
-from chromesearch.browser.tab import PageChanged, Tab, script
+from chromesearch.browser.tab import PageChanged, Tab
+from chromesearch.browser.tabs import GOOGLE, WEB
 from chromesearch.browser.tunnel import CommandFailed
-from chromesearch.call import Call, Challenge
-from chromesearch.options import Access
-from chromesearch.outcomes import Problem
+from chromesearch.browser.worlds import script
+from chromesearch.cookies import Cookie
+from chromesearch.outcomes import Challenge, Problem
 from chromesearch.read.look import look_at
+from chromesearch.read.walls import REFUSING_STATUSES
+from chromesearch.requests import Access
 from chromesearch.search import links
+from chromesearch.search.engine_page import see
 from chromesearch.search.engines import load_engine
 from chromesearch.search.records import PageKind
-from chromesearch.search.settle import see
+from chromesearch.settings import SearchSettings
 from chromesearch.urls import host_of, site_of, within
 
 OPEN_SECONDS = 900
 _POLL_SECONDS = 0.25
 _BLANK_CHARS = 200
-_REFUSING_STATUSES = (202, 401, 403, 405, 429, 503)
 _BLANK_PASS_LOOKS = 8  # a challenge may be blank for a moment while it redraws itself
 
 
 class Passed(NamedTuple):
-    cookies: list[Cookie]  # those that are new
+    cookies: tuple[Cookie, ...]  # those that are new
     by_person: bool  # false if this Chrome was let through without a check
 
 
 class Window:
     """With no display it is headless, and the person reaches it through `verify --link`."""
 
-    def __init__(self, pool: Pool, challenge: Challenge, call: Call, display: Mapping[str, str] | None) -> None:
+    def __init__(
+        self,
+        pool: Pool,
+        challenge: Challenge,
+        access: Access,
+        settings: SearchSettings,
+        display: Mapping[str, str] | None,
+    ) -> None:
         self.challenge = challenge
         self.relayed = display is None
         self.tab: Tab | None = None
         self.shown = asyncio.Event()
         self.result: asyncio.Future[Passed | Problem | None] = asyncio.get_running_loop().create_future()
         self._pool = pool
-        self._call = call
+        self._access = access
+        self._settings = settings
         self._display = display
         self._task = asyncio.create_task(self._run())
 
@@ -55,11 +66,6 @@ class Window:
         if not self.result.done():
             self._task.cancel()
         await asyncio.wait([self._task])
-
-    async def relay(self, method: str, **event: Any) -> None:
-        if self.tab:
-            with contextlib.suppress(CommandFailed, Problem):
-                await self.tab.send(method, **event)
 
     async def _run(self) -> None:
         """The result is None if the window closed or expired, and a problem if it never opened."""
@@ -80,11 +86,11 @@ class Window:
             self.result.set_result(result)
 
     async def _show(self) -> None:
-        challenge, access = self.challenge, Access.pick(self._call.values)
+        challenge, access = self.challenge, self._access
         home = GOOGLE if challenge.signed_in else WEB
         given = [] if access.ephemeral else await self._cookies_of_site(home)
-        own_instance = self._call.search.own_instance(challenge.engine)
-        rules = Rules(self._pool.guard(access.allow_private, own_instance))
+        own_instance = self._settings.own_instance(challenge.engine)
+        rules = Rules(Guard(access.allow_private, own_instance, self._pool.proxy))
         async with self._pool.scratch(self._display) as chrome:
             await chrome.set_cookies(given)
             tab = await chrome.first_tab(rules)
@@ -94,18 +100,18 @@ class Window:
             if self._display:
                 await asyncio.to_thread(_notify, f"{host_of(challenge.url)} asks you to pass a check.", self._display)
             by_person = await self._until_passed(tab)
-            known = set(map(identity, given))
-            new = [one for one in await chrome.cookies() if identity(one) not in known and not is_google_sign_in(one)]
+            known = {one.identity for one in given}
+            new = [one for one in await chrome.cookies() if one.identity not in known and not one.is_google_sign_in]
             if not access.ephemeral:
                 async with self._pool.chrome(home) as main:
                     await main.set_cookies(new)
-            self._finish(Passed(new, by_person))
+            self._finish(Passed(tuple(new), by_person))
 
     async def _cookies_of_site(self, name: str) -> list[Cookie]:
         site = await asyncio.to_thread(site_of, host_of(self.challenge.url))
         async with self._pool.chrome(name) as chrome:
             cookies = await chrome.cookies()
-        return [one for one in cookies if within(one["domain"], site) and not is_google_sign_in(one)]
+        return [one for one in cookies if within(one.domain, site) and not one.is_google_sign_in]
 
     async def _until_passed(self, tab: Tab) -> bool:
         challenged_in, clear_looks, first = None, 0, tab.documents
@@ -118,7 +124,7 @@ class Window:
             except Problem:
                 if tab.gone:
                     raise
-                tab.traffic.refusal, state = None, "unsure"  # the person can reload a page that failed
+                state = "unsure"  # the person can reload a page that failed
             clear_looks = clear_looks + 1 if state == "blank" else 0
             if state == "passed" or (clear_looks >= _BLANK_PASS_LOOKS and challenged_in != tab.documents):
                 return challenged_in is not None or tab.documents != first
@@ -129,24 +135,24 @@ class Window:
             await tab.change(_POLL_SECONDS)
 
     async def _state(self, tab: Tab) -> Literal["challenged", "passed", "blank", "unsure"]:
-        if tab.traffic.holds_file or self._left_for_target(tab):
+        if tab.holds_file or self._left_for_target(tab):
             return "passed"
         if tab.shows_error_page:
             return "unsure"
         if self.challenge.engine:
-            kind = (await see(tab, load_engine(self.challenge.engine, self._call.search.searxng_url))).page.kind
+            kind = (await see(tab, load_engine(self.challenge.engine, self._settings.searxng_url))).page.kind
             if kind != PageKind.UNRECOGNISED:
                 return "passed" if kind in (PageKind.RESULTS, PageKind.NO_RESULTS) else "challenged"
         look = await look_at(tab)
         if look.wall:
             return "challenged"
-        if self.challenge.engine or look.state == "loading" or look.status in _REFUSING_STATUSES:
+        if self.challenge.engine or look.state == "loading" or look.status in REFUSING_STATUSES:
             return "unsure"
         moved_on_to_text = tab.documents > 1 and look.all > 0 and not look.busy
         return "passed" if moved_on_to_text or look.all >= _BLANK_CHARS else "blank"
 
     def _left_for_target(self, tab: Tab) -> bool:
-        return links.is_goto(self.challenge.url) and not links.is_google(tab.url)
+        return links.is_wrapped(self.challenge.url) and not links.is_google(tab.url)
 
 
 def _notify(text: str, display: Mapping[str, str]) -> None:

@@ -8,18 +8,19 @@ import sys
 import time
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from chromesearch.keeper import transport
-from chromesearch.settings import LaunchSettings
+from chromesearch.keeper.messages import Orders
 from chromesearch.store.profile import Profile
 
 _LOCK_SECONDS = 20
 
 
 def main() -> None:
-    orders = json.loads(sys.stdin.buffer.readline())
-    profile = Profile(Path(orders["root"]), Path(orders["home"]))
+    orders = msgspec.convert(json.loads(sys.stdin.buffer.readline()), Orders)
+    profile = Profile(Path(orders.root), Path(orders.home))
     lock, give_up = FileLock(profile.lock, mode=0o600), time.monotonic() + _LOCK_SECONDS
     while not lock.is_locked:
         try:
@@ -35,7 +36,7 @@ def main() -> None:
     listener, token = transport.listen(profile.root)
     from chromesearch.keeper.server import serve
 
-    serve(listener, token, profile, LaunchSettings(*orders["launch"]), orders["lifetime"])
+    serve(listener, token, profile, orders.launch, orders.lifetime)
     # The lock goes with the process. A thread that is still downloading or looking up a name is not waited for.
     os._exit(0)
 

@@ -16,28 +16,33 @@ import threading
 import time
 from typing import Any
 
+import msgspec
+
 from chromesearch import __version__, limits, platforms
 from chromesearch.call import Call
 from chromesearch.deadline import Deadline
-from chromesearch.keeper import transport
-from chromesearch.keeper.client import Lifetime
-from chromesearch.keeper.verbs import Verbs
-from chromesearch.outcomes import Outcome, error, failed, ok, outcome_of, usage
-from chromesearch.settings import LaunchSettings, SearchSettings
+from chromesearch.keeper import installation, transport
+from chromesearch.keeper.messages import HEARTBEAT_SECONDS, LATE_SECONDS, Control, Envelope, Lifetime, encode
+from chromesearch.keeper.verbs import REQUESTS, Verbs
+from chromesearch.options import parse
+from chromesearch.outcomes import Failure, Outcome, Reason, error, failed, failure_of, usage
+from chromesearch.requests import Launch
+from chromesearch.results import KeeperStatus, Page, Retired, parts_of
+from chromesearch.settings import LaunchSettings
 from chromesearch.store.profile import Profile
 
 _REQUEST_SECONDS = 10
 _RETIRE_SECONDS = 3
 _TICK_SECONDS = 0.25
-_OVERRUN_SECONDS = 1  # a verb keeps its own deadline; this ends one that has not
+_LONG_TEXT_CHARS = 100_000
 
 
-def serve(listener: socket.socket, token: str, profile: Profile, settings: LaunchSettings, lifetime: str) -> None:
+def serve(listener: socket.socket, token: str, profile: Profile, settings: LaunchSettings, lifetime: Lifetime) -> None:
     handler = logging.handlers.RotatingFileHandler(profile.log, "a", limits.LOG_BYTES, 1, "utf-8")
     logging.basicConfig(level=logging.WARNING, handlers=[handler], format="%(asctime)s %(name)s %(message)s")
     logging.getLogger("chromesearch").setLevel(logging.INFO)
     logging.raiseExceptions = False
-    asyncio.new_event_loop().run_until_complete(Keeper(profile, settings, Lifetime(lifetime), token).run(listener))
+    asyncio.new_event_loop().run_until_complete(Keeper(profile, settings, lifetime, token).run(listener))
 
 
 class Keeper:
@@ -47,6 +52,7 @@ class Keeper:
         self._fingerprints = settings.fingerprints()
         self._lifetime = lifetime
         self._token = token
+        self._installation = installation.stamp()
         self._verbs = Verbs(profile, settings, brief=lifetime == Lifetime.CALL)
         self._calls: set[asyncio.Task[Outcome]] = set()
         self._used = time.monotonic()
@@ -105,46 +111,48 @@ class Keeper:
     async def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._connections.add(asyncio.current_task())
         try:
-            request = json.loads(await asyncio.wait_for(reader.readline(), _REQUEST_SECONDS))
-            trusted = hmac.compare_digest(str(request["token"]).encode(), self._token.encode())
-            if trusted and (outcome := await self._answer(request, reader, writer)):
-                writer.write(transport.encode({"outcome": outcome}))
+            line = await asyncio.wait_for(reader.readline(), _REQUEST_SECONDS)
+            envelope = msgspec.convert(json.loads(line), Envelope)
+            trusted = hmac.compare_digest(envelope.token.encode(), self._token.encode())
+            if trusted and (outcome := await self._answer(envelope, reader, writer)):
+                reply = {"outcome": outcome}
+                writer.write(await asyncio.to_thread(encode, reply) if _is_long(outcome) else encode(reply))
                 writer.transport.set_write_buffer_limits(0)
                 await writer.drain()
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError):
             pass  # not a request, or its caller has gone
         finally:
             writer.close()
             self._connections.discard(asyncio.current_task())
 
     async def _answer(
-        self, request: dict[str, Any], reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+        self, envelope: Envelope, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> Outcome | None:
         """None sends the caller on to the next keeper."""
-        match request["verb"]:
-            case "status":
+        match envelope.verb:
+            case Control.STATUS:
                 return self._status()
-            case "kill":
+            case Control.KILL:
                 self._stopping.set()
                 await self._stopped.wait()
                 return self._status()
-            case "retire":
+            case Control.RETIRE:
                 return await self._retire()
         if self._stopping.is_set():
             return None
-        if refusal := self._refusal(request):
+        if refusal := self._refusal(envelope):
             return refusal
-        if request.get("pin") and self._lifetime == Lifetime.IDLE:
+        if envelope.pin and self._lifetime == Lifetime.IDLE:
             self._lifetime = Lifetime.PINNED
-        work = asyncio.create_task(self._work(request, writer))
+        work = asyncio.create_task(self._work(envelope, writer))
         self._calls.add(work)
         hung_up = asyncio.ensure_future(reader.read(1))
         try:
             while not (work.done() or hung_up.done()):
-                writer.write(transport.encode({"progress": ""}))
-                await asyncio.wait([work, hung_up], timeout=transport.HEARTBEAT_SECONDS, return_when="FIRST_COMPLETED")
+                writer.write(encode({"progress": ""}))
+                await asyncio.wait([work, hung_up], timeout=HEARTBEAT_SECONDS, return_when="FIRST_COMPLETED")
             if work.done() and work.cancelled():
-                return error("keeper_stopped", "The keeper was stopped during the call. Try again.").outcome()
+                return error(Reason.KEEPER_STOPPED, "The keeper was stopped during the call. Try again.").failure
             return work.result() if work.done() else None
         finally:
             work.cancel()
@@ -152,44 +160,44 @@ class Keeper:
             self._calls.discard(work)
             self._used = time.monotonic()
 
-    def _refusal(self, request: dict[str, Any]) -> Outcome | None:
-        differing = [name for name, mark in request.get("launch", {}).items() if self._fingerprints.get(name) != mark]
-        if request["version"] != __version__:
+    def _refusal(self, envelope: Envelope) -> Failure | None:
+        differing = [name for name, mark in envelope.launch.items() if self._fingerprints.get(name) != mark]
+        if envelope.version != __version__:
             differing.append(f"version, {__version__}")
+        elif installation.stamp() != self._installation:
+            differing.append("installation, which has since been changed or removed")
         if differing:
             message = (
                 f"The running keeper has another {' and '.join(differing)}. Run launch --kill, or use its settings."
             )
-            return error("settings_conflict", message).outcome()
+            return error(Reason.SETTINGS_CONFLICT, message).failure
         if len(self._calls) >= limits.QUEUED_CALLS:
             message = f"{limits.QUEUED_CALLS} calls are already waiting. Try again shortly, or use batch."
-            return failed("queue_full", message, retryAfterMs=2000).outcome()
+            return failed(Reason.QUEUE_FULL, message, retry_after_ms=2000).failure
         return None
 
-    async def _work(self, request: dict[str, Any], writer: asyncio.StreamWriter) -> Outcome:
+    async def _work(self, envelope: Envelope, writer: asyncio.StreamWriter) -> Outcome:
         try:
-            seconds = request.get("seconds")
+            if envelope.verb not in REQUESTS:
+                raise usage(f"The keeper has no verb {envelope.verb!r}.")
+            request, seconds = parse(REQUESTS[envelope.verb], envelope.values), envelope.seconds
             call = Call(
-                request["verb"],
-                dict(request["values"]),
                 Deadline.after(None if seconds is None else seconds * 1000),
-                SearchSettings(*request.get("search", ())),
-                platforms.display_of(request.get("display", {})),
-                bool(request.get("background")),
-                lambda news: writer.write(transport.encode({"progress": news})),
+                envelope.search,
+                platforms.display_of(envelope.display),
+                envelope.background,
+                lambda news: writer.write(encode({"progress": news})),
             )
-            if call.verb not in self._verbs.table:
-                raise usage(f"The keeper has no verb {call.verb!r}.")
-            async with asyncio.timeout(None if seconds is None else seconds + _OVERRUN_SECONDS):
-                outcome = await self._verbs.table[call.verb](call)
+            # A verb keeps its own deadline; this ends one that has not.
+            async with asyncio.timeout(None if seconds is None else seconds + LATE_SECONDS):
+                outcome = await self._verbs.perform(request, call)
         except TimeoutError:
-            return failed("timeout", "The deadline passed. Try again, or raise --deadline.").outcome()
+            return failed(Reason.TIMEOUT, "The deadline passed. Try again, or raise --deadline.").failure
         except Exception as cause:
-            return outcome_of(cause)
-        if call.verb == "launch":
-            return self._status() | {"queue": len(self._calls) - 1}
-        if (facts := self._verbs.pool.facts) and not facts["sandbox"]:
-            outcome["sandbox"] = False
+            return failure_of(cause)
+        if isinstance(request, Launch):
+            return self._status(own_calls=1)
+        outcome.sandbox = (browser := self._verbs.pool.running) is None or browser.sandbox
         return outcome
 
     async def _retire(self) -> Outcome:
@@ -198,21 +206,26 @@ class Keeper:
         while self._busy and patience.left:
             await asyncio.sleep(0.02)
         if self._busy or self._lifetime == Lifetime.CALL:
-            return error("settings_conflict", "The keeper is in use.").outcome()
+            return error(Reason.SETTINGS_CONFLICT, "The keeper is in use.").failure
         self._stopping.set()
         await self._stopped.wait()
-        return ok(pinned=self._lifetime == Lifetime.PINNED)
+        return Retired(pinned=self._lifetime == Lifetime.PINNED)
 
-    def _status(self) -> Outcome:
-        proxy = self._settings.parsed_proxy
-        return ok(
+    def _status(self, own_calls: int = 0) -> KeeperStatus:
+        proxy, pacing = self._settings.parsed_proxy, self._verbs.pacing
+        return KeeperStatus(
             running=not self._stopping.is_set(),
-            browser=self._verbs.pool.facts,
+            browser=self._verbs.pool.running,
             profile=str(self._profile.root),
-            **self._verbs.pacing.report(),
-            queue=len(self._calls),
+            cooldowns=pacing.cooldowns(),
+            searches_last_hour=pacing.searches_last_hour(),
+            queue=len(self._calls) - own_calls,
             pending=self._verbs.handoffs.waiting,
             pid=os.getpid(),
             lifetime=self._lifetime,
-            proxy=proxy and proxy.server,
+            proxy=proxy.server if proxy else None,
         )
+
+
+def _is_long(outcome: Outcome) -> bool:
+    return sum(len(part.text) for part in parts_of(outcome) if isinstance(part, Page)) > _LONG_TEXT_CHARS

@@ -1,27 +1,24 @@
-"""How a caller reaches the keeper: a Unix socket in the profile, or else loopback TCP with a token.
-
-Each side sends one JSON object a line. A connection carries one request, then progress, then its outcome.
-"""
+"""How a caller reaches the keeper: a Unix socket in the profile, or else loopback TCP with a token."""
 
 from __future__ import annotations
 
-import json
 import os
 import socket
 from pathlib import Path
-from typing import Any
+
+from msgspec import Struct
 
 from chromesearch import platforms
 from chromesearch.store.record import read_record, write_record
 
-HEARTBEAT_SECONDS = 2
 _SOCKET, _PORT_RECORD = "keeper.sock", "keeper.port"
 _BACKLOG = 512
 _CONNECT_SECONDS = 2
 
 
-def encode(message: dict[str, Any]) -> bytes:
-    return json.dumps(message).encode() + b"\n"
+class _Port(Struct):
+    port: int
+    token: str
 
 
 def listen(root: Path) -> tuple[socket.socket, str]:
@@ -37,7 +34,7 @@ def listen(root: Path) -> tuple[socket.socket, str]:
 
 def listen_on_loopback(root: Path) -> tuple[socket.socket, str]:
     listener, token = socket.create_server(("127.0.0.1", 0), backlog=_BACKLOG), os.urandom(32).hex()
-    write_record(root / _PORT_RECORD, {"port": listener.getsockname()[1], "token": token})
+    write_record(root / _PORT_RECORD, _Port(listener.getsockname()[1], token))
     return listener, token
 
 
@@ -49,11 +46,11 @@ def remove_address(root: Path) -> None:
 def connect(root: Path) -> tuple[socket.socket, str] | None:
     """None unless a keeper answers. Liveness is judged by connecting, never by a process id."""
     try:
-        if record := read_record(root / _PORT_RECORD):
-            return socket.create_connection(("127.0.0.1", record["port"]), _CONNECT_SECONDS), record["token"]
+        if record := read_record(root / _PORT_RECORD, _Port):
+            return socket.create_connection(("127.0.0.1", record.port), _CONNECT_SECONDS), record.token
         if (path := platforms.reachable_socket_path(root / _SOCKET)) is None:
             return None
-    except (OSError, KeyError):
+    except OSError:
         return None
     connection = socket.socket(platforms.UNIX_FAMILY)
     try:

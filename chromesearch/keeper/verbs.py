@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Awaitable, Callable
-from functools import partial
 from importlib import import_module
 
 import psutil
@@ -16,10 +14,22 @@ from chromesearch.human.account import account
 from chromesearch.human.handoff import Handoffs
 from chromesearch.human.login import Logins
 from chromesearch.human.relay import Relay
-from chromesearch.outcomes import Outcome, ok
+from chromesearch.outcomes import Outcome
 from chromesearch.read.inspection import inspect
 from chromesearch.read.reader import Reader
-from chromesearch.search.ask import Asker
+from chromesearch.requests import (
+    CheckAccount,
+    Fetch,
+    ImportCookies,
+    Inspect,
+    Launch,
+    Login,
+    OpenLink,
+    Request,
+    Search,
+    StepLink,
+    Verify,
+)
 from chromesearch.search.pacing import Pacing
 from chromesearch.search.searcher import Searcher
 from chromesearch.settings import LaunchSettings
@@ -28,35 +38,25 @@ from chromesearch.store.files import SavedFiles
 from chromesearch.store.profile import Profile
 from chromesearch.store.signins import SignIns
 
+REQUESTS: dict[str, type[Request]] = {
+    kind.verb: kind
+    for kind in (Search, Fetch, Inspect, Verify, OpenLink, StepLink, Login, ImportCookies, CheckAccount, Launch)
+}
+
 
 class Verbs:
     def __init__(self, profile: Profile, settings: LaunchSettings, brief: bool) -> None:
         route = settings.fingerprints().get("proxy", "")
-        cache, files, sign_ins = (
-            Cache(profile.root / "cache.db", route),
-            SavedFiles(profile.root),
-            SignIns(profile.root),
-        )
-        self.pool = Pool(settings, profile, keep_warm=not brief)
-        self.pool.while_starting = _import_ahead
+        cache = Cache(profile.root / "cache.db", route)
+        self.pool = Pool(settings, profile, keep_warm=not brief, while_starting=_import_ahead)
         self.pacing = Pacing(profile, route)
-        reader = Reader(self.pool, cache, files)
-        asker = Asker(self.pool, self.pacing, files, sign_ins)
-        attempts = {"search": Searcher(asker, self.pacing, cache, reader).search, "fetch": reader.fetch}
-        self.handoffs = Handoffs(self.pool, self.pacing, attempts, brief)
-        self._logins = Logins(self.pool, asker, sign_ins, cache)
-        relay = Relay(self.handoffs)
-        self.table: dict[str, Callable[[Call], Awaitable[Outcome]]] = {
-            "launch": self._launch,
-            "search": self.handoffs.run,
-            "fetch": self.handoffs.run,
-            "verify": self.handoffs.verify,
-            "link-open": relay.open,
-            "link-step": relay.step,
-            "login": self._logins.login,
-            "account": partial(account, asker, sign_ins),
-            "inspect": partial(inspect, self.pool, files),
-        }
+        self._files = SavedFiles(profile.root)
+        self._sign_ins = SignIns(profile.root)
+        self._searcher = Searcher(self.pool, self.pacing, cache, self._files, self._sign_ins)
+        self._reader = Reader(self.pool, cache, self._files, self._searcher.locate)
+        self.handoffs = Handoffs(self.pool, self.pacing, self._files, self._search_or_fetch, brief)
+        self._relay = Relay(self.handoffs)
+        self._logins = Logins(self.pool, self._searcher.visitor, self._sign_ins, cache)
 
     @property
     def busy(self) -> bool:
@@ -72,13 +72,36 @@ class Verbs:
         await self._logins.close()
         await self.pool.stop()
 
-    async def _launch(self, _: Call) -> Outcome:
-        from chromesearch.content.extract import warm_up
+    async def perform(self, request: Request, call: Call) -> Outcome:
+        match request:
+            case Search() | Fetch():
+                return await self.handoffs.run(request, call)
+            case Inspect():
+                return await inspect(self.pool, self._files, request, call)
+            case Verify():
+                return await self.handoffs.verify(request, call)
+            case OpenLink():
+                return await self._relay.open(call)
+            case StepLink():
+                return await self._relay.step(request)
+            case Login():
+                return await self._logins.login(request, call)
+            case ImportCookies():
+                return await self._logins.import_cookies(request, call)
+            case CheckAccount():
+                return await account(self._searcher.visitor(call), self._sign_ins)
+        return await self._launch()
 
+    async def _search_or_fetch(self, request: Search | Fetch, call: Call) -> Outcome:
+        if isinstance(request, Search):
+            return await self._searcher.search(self._reader, request, call)
+        return await self._reader.fetch(request, call)
+
+    async def _launch(self) -> Outcome:
         async with self.pool.chrome() as chrome:
             chrome.keep_spare()
-        threading.Thread(target=warm_up, daemon=True).start()
-        return ok()
+        threading.Thread(target=import_module("chromesearch.content.extract").warm_up, daemon=True).start()
+        return Outcome()
 
 
 def _import_ahead() -> None:

@@ -53,16 +53,20 @@ async def read_pdf(
     }
     answer = json.loads(await _ask_child(json.dumps(request), timeout))
     if "reason" in answer:
-        raise Problem(Status(answer["status"]), answer["reason"], answer["message"])
+        raise Problem(outcomes.Failure(Status(answer["status"]), outcomes.Reason(answer["reason"]), answer["message"]))
     return PdfText(**{**answer, "images": [Path(image) for image in answer["images"]]})
 
 
 def damaged() -> Problem:
-    return outcomes.failed("damaged_pdf", "The PDF is damaged or incomplete. Fetch it again, or look for another copy.")
+    return outcomes.failed(
+        outcomes.Reason.DAMAGED_PDF, "The PDF is damaged or incomplete. Fetch it again, or look for another copy."
+    )
 
 
 def too_large() -> Problem:
-    return outcomes.failed("too_large", "The PDF needs too much memory. Ask for fewer --pages, or --pdf-pages 0.")
+    return outcomes.failed(
+        outcomes.Reason.TOO_LARGE, "The PDF needs too much memory. Ask for fewer --pages, or --pdf-pages 0."
+    )
 
 
 async def _ask_child(request: str, timeout: float) -> bytes:
@@ -73,7 +77,9 @@ async def _ask_child(request: str, timeout: float) -> bytes:
         answer, complaint = await asyncio.wait_for(child.communicate(), timeout)
     except TimeoutError:
         advice = "Ask for fewer --pages, or raise --timeout."
-        raise outcomes.failed("timeout", f"The PDF was not read within {timeout:.3g} s. {advice}") from None
+        raise outcomes.failed(
+            outcomes.Reason.TIMEOUT, f"The PDF was not read within {timeout:.3g} s. {advice}"
+        ) from None
     finally:
         if child.returncode is None:
             with contextlib.suppress(ProcessLookupError):
@@ -81,7 +87,9 @@ async def _ask_child(request: str, timeout: float) -> bytes:
             await child.communicate()  # reaps it and closes its pipes
     if child.returncode == _PYTHON_ERROR:
         cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        raise outcomes.error("pdf_reader_failed", f"The PDF reader stopped ({cause}). Run `chromesearch doctor`.")
+        raise outcomes.error(
+            outcomes.Reason.PDF_READER_FAILED, f"The PDF reader stopped ({cause}). Run `chromesearch doctor`."
+        )
     if child.returncode:
         raise too_large() if child.returncode in _OUT_OF_MEMORY else damaged()
     return answer

@@ -12,6 +12,7 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from chromesearch import outcomes, platforms
+from chromesearch.jsonline import printed
 from chromesearch.pdf.images import save_image
 from chromesearch.pdf.page_text import page_text, printable
 from chromesearch.pdf.reader import damaged, too_large
@@ -49,7 +50,7 @@ def _open(path: Path) -> pdfium.PdfDocument:
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             message = "The PDF is locked with a password. Ask the user for an unlocked copy."
-            raise outcomes.failed("encrypted_pdf", message) from None
+            raise outcomes.failed(outcomes.Reason.ENCRYPTED_PDF, message) from None
         raise damaged() from None
 
 
@@ -86,9 +87,9 @@ def main() -> None:
     try:
         answer = read(request)
     except outcomes.Problem as problem:
-        answer = problem.outcome()
+        answer = printed(problem.failure)
     except MemoryError:
-        answer = too_large().outcome()
+        answer = printed(too_large().failure)
     json.dump(answer, sys.stdout)
 
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 from chromesearch import limits
 from chromesearch.jsonline import size_of
-from chromesearch.options import Reading
-from chromesearch.outcomes import Outcome, ok
+from chromesearch.outcomes import Failure
 from chromesearch.read.document import Document
+from chromesearch.requests import Fetch
+from chromesearch.results import Page, Pages, Passage
+from chromesearch.text import passages as ranking
 from chromesearch.text.outline import outline
-from chromesearch.text.passages import Passage, best_passages, matches
 from chromesearch.text.window import cut
 
 DEFAULT_CHARS = 8000
@@ -18,95 +20,106 @@ _LEAST_CHARS = 100
 _LATER_FIELDS_BYTES = 1000  # the keeper and the client add a few
 _CUTTING_MARGIN = 2100  # a cut looks this far past its limit
 
-
-def chars_needed(reading: Reading) -> int | None:
-    """How much of a long document this call can use; None is all of it."""
-    if reading.focus or reading.outline or reading.max_chars == 0:
-        return None
-    return reading.offset + (reading.max_chars or DEFAULT_CHARS) + _CUTTING_MARGIN
+Read = Sequence[Document | Failure]
 
 
-def each_page(read: Sequence[Document | Outcome], reading: Reading) -> list[Outcome]:
-    def shaped(chars: int) -> list[Outcome]:
-        return [_page(one, reading, chars) if isinstance(one, Document) else one for one in read]
+def chars_needed(request: Fetch) -> float:
+    """How much of a long document this call can use."""
+    if request.focus or request.outline or request.max_chars == 0:
+        return math.inf
+    return request.offset + (request.max_chars or DEFAULT_CHARS) + _CUTTING_MARGIN
 
-    return _fitted(shaped, reading.max_chars, taken=0)
+
+def offsets_in(page: Page) -> list[int]:
+    """Those that the caller may read on from."""
+    named = [page.next_offset, *(part.offset for part in page.outline or page.passages or ())]
+    return list(filter(None, named))
 
 
-def shared_between(read: Sequence[Document | Outcome], question: str, chars: int | None, taken: int) -> list[Outcome]:
+def each_page(read: Read, request: Fetch) -> list[Page | Failure]:
+    def shaped(chars: int) -> list[Page | Failure]:
+        return [_part(one, request, chars) if isinstance(one, Document) else one for one in read]
+
+    return _fitted(shaped, request.max_chars, taken=0)
+
+
+def shared_between(read: Read, question: str, chars: int | None, taken: int) -> list[Page | Failure]:
     """One budget, spent on the passages of any page that answer `question`. `taken` bytes of the output are used."""
     texts = [one.text if isinstance(one, Document) else "" for one in read]
 
-    def shaped(each: int) -> list[Outcome]:
-        chosen = best_passages(texts, question, each * len(read))
+    def shaped(each: int) -> list[Page | Failure]:
+        chosen = ranking.best_passages(texts, question, each * len(read))
         return [
-            _outcome(one, _passages(one, passages, question)) if isinstance(one, Document) else one
+            _with_passages(one, passages, question) if isinstance(one, Document) else one
             for one, passages in zip(read, chosen, strict=True)
         ]
 
     return _fitted(shaped, chars, taken)
 
 
-def _fitted(shaped: Callable[[int], list[Outcome]], given: int | None, taken: int) -> list[Outcome]:
+def _fitted(shaped: Callable[[int], list[Page | Failure]], given: int | None, taken: int) -> list[Page | Failure]:
     """A budget that was given holds. The default shrinks, evenly, until the output fits."""
     if given is not None:
         return shaped(given)
     chars, room = DEFAULT_CHARS, limits.OUTPUT_BYTES - _LATER_FIELDS_BYTES - taken
-    while (size := size_of(pages := shaped(chars))) > room and chars > _LEAST_CHARS:
+    while (size := size_of(Pages(pages := shaped(chars)))) > room and chars > _LEAST_CHARS:
         chars = max(_LEAST_CHARS, int(chars * min(0.95, room / size)))
     return pages
 
 
-def _page(document: Document, reading: Reading, chars: int) -> Outcome:
-    if reading.outline:
-        view = {"text": "", "truncated": bool(document.text), "nextOffset": 0, "outline": outline(document.text)}
-    elif reading.focus:
-        view = _passages(document, best_passages([document.text], reading.focus, chars)[0], reading.focus)
+def _part(document: Document, request: Fetch, chars: int) -> Page:
+    if request.outline:
+        page = _page(document, "", 0, 0 if document.text else None)
+        page.outline = outline(document.text)
+    elif request.focus:
+        page = _with_passages(document, ranking.best_passages([document.text], request.focus, chars)[0], request.focus)
     else:
-        text, next_offset = cut(document.text, reading.offset, chars)
-        view = {"text": text, "offset": reading.offset, "truncated": next_offset is not None, "nextOffset": next_offset}
-        if reading.offset > len(document.text):
-            view["notes"] = [f"--offset is past the end of the text, which has {len(document.text)} characters."]
-    if reading.html and document.html is not None:
-        view["html"] = document.html[: chars or None]
-    return _outcome(document, view)
+        text, next_offset = cut(document.text, request.offset, chars)
+        page = _page(document, text, request.offset, next_offset)
+        if request.offset > len(document.text):
+            page.notes.append(f"--offset is past the end of the text, which has {len(document.text)} characters.")
+    if request.html and document.html is not None:
+        page.html = document.html[: chars or None]
+    page.images = page.images[: request.pdf_pages]
+    return page
 
 
-def _passages(document: Document, passages: list[Passage], question: str) -> Outcome:
-    """`nextOffset` is where the first part that was left out begins."""
+def _with_passages(document: Document, passages: list[ranking.Passage], question: str) -> Page:
     truncated = sum(len(passage.text) for passage in passages) < len(document.text)
     opening = len(passages[0].text) if passages and passages[0].offset == 0 else 0
-    unmatched = truncated and not matches(document.text, question)
-    return {
-        "text": "\n\n".join(passage.text.strip("\n") for passage in passages),
-        "truncated": truncated,
-        "nextOffset": opening if truncated else None,
-        "passages": [{"offset": passage.offset, "length": len(passage.text)} for passage in passages],
-        "notes": ["No word of the question is in this page."] if unmatched else [],
-    }
+    text = "\n\n".join(passage.text.strip("\n") for passage in passages)
+    page = _page(document, text, 0, opening if truncated else None)
+    page.passages = [Passage(passage.offset, len(passage.text)) for passage in passages]
+    if truncated and not ranking.matches(document.text, question):
+        page.notes.append("No word of the question is in this page.")
+    return page
 
 
-def _outcome(document: Document, view: Outcome) -> Outcome:
-    notes = document.notes + view.pop("notes", [])
-    if not document.complete:
-        notes.append("Later pages of the PDF have not been read yet, so textLength counts only the earlier ones.")
-    outcome = ok(
+def _page(document: Document, text: str, offset: int, next_offset: int | None) -> Page:
+    unparsed = "Later pages of the PDF have not been read yet, so textLength counts only the earlier ones."
+    return Page(
         url=document.url,
-        finalUrl=document.final_url,
-        httpStatus=document.http_status,
+        final_url=document.final_url,
+        http_status=document.http_status,
         kind=document.kind,
         title=document.title,
         byline=document.byline,
         published=document.published,
-        siteName=document.site_name,
-        **view,
-        textLength=len(document.text),
+        site_name=document.site_name,
+        text=text,
+        text_length=len(document.text),
+        offset=offset,
+        truncated=next_offset is not None,
+        next_offset=next_offset,
+        complete=not document.missing,
+        missing=document.missing,
+        next_page=document.next_page,
         file=document.file,
         images=document.images,
-        pageCount=document.page_count,
+        page_count=document.page_count,
         screenshot=document.screenshot,
-        verifiedViaHuman=False,
+        verified_via_human=False,
         cached=document.cached,
-        fetchedAt=document.fetched_at,
+        fetched_at=document.fetched_at,
+        notes=document.notes + [unparsed] * (not document.is_parsed),
     )
-    return outcome | ({"notes": notes} if notes else {})

@@ -1,33 +1,39 @@
 """A URL read whole, before any budget is applied. This is what the cache holds."""
 
-from __future__ import annotations
+from msgspec import Struct, field
 
-from dataclasses import dataclass, field
+from chromesearch.deadline import timestamp
+from chromesearch.results import Kind, Missing
 
-from chromesearch.store.cache import timestamp
 
-
-@dataclass
-class Document:
+class Document(Struct):
     url: str
     final_url: str
     http_status: int
-    kind: str  # page, pdf, text or file
+    kind: Kind
     text: str = ""
     title: str | None = None
     byline: str | None = None
     published: str | None = None
     site_name: str | None = None
+    next_page: str | None = None
+    missing: list[Missing] = []
     html: str | None = None
     file: str | None = None
-    images: list[str] = field(default_factory=list)
+    images: list[str] = []
+    images_asked: int = 0
     page_count: int | None = None
     screenshot: str | None = None
-    complete: bool = True  # false for a PDF whose later pages have not been needed yet
-    notes: list[str] = field(default_factory=list)
+    is_parsed: bool = True  # false for a PDF whose later pages have not been needed yet
+    notes: list[str] = []
     fetched_at: str = field(default_factory=timestamp)
     cached: bool = False
+    copy: str = ""  # its name in the cache
 
     @property
     def saved_paths(self) -> list[str]:
         return [path for path in (self.file, self.screenshot, *self.images) if path]
+
+    def lacks(self, missing: Missing, note: str) -> None:
+        self.missing += [missing] * (missing not in self.missing)
+        self.notes += [note] * (note not in self.notes)

@@ -1,27 +1,34 @@
 """What a page shows at one moment, as look.js reports it."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
 
-from chromesearch.browser.tab import Tab, script
-from chromesearch.browser.traffic import Request
+from msgspec import Struct
+
+from chromesearch.browser.tab import Tab
+from chromesearch.browser.worlds import script
 from chromesearch.read import walls
 
 # Every known wall shows under 700 characters; a page with this much is no wall and no sign-in form.
 LITTLE_TEXT = 1500
+_PLENTY_CHARS = 600
 _FORM_CHARS = 600  # with more, a page that has a password field is there to be read
-DATA = ("XHR", "Fetch")
+_SHELL_CHARS = 150
+_PLACEHOLDER_CHARS = 60
+_BARE_CHARS = 10
+_SIGN_IN_URL = re.compile(r"\b(log-?[io]n|sign[-_]?in|sso|o?auth2?|authorize|authwall|passport|ServiceLogin)\b", re.I)
+_WAIT_WORDS = re.compile(
+    r"^\W*((now |still )?loading|redirecting|please wait|one moment|just a moment|you are being redirected|cargando"
+    r"|chargement|wird geladen|carregando|загрузка|(页面|数据)?(正在)?(加载|载入|跳转)中?|请稍[候后等]|読み込み中|로딩)"
+    r"(\W*|.{0,40}(\.\.\.|…))$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ONGOING = re.compile(r"^[a-z]+ing\b.{0,30}(\.\.\.|…)$", re.IGNORECASE | re.MULTILINE)  # but also "Coming soon…"
 
 
-@dataclass
-class Look:
+class Look(Struct, rename="camel"):
     url: str
     title: str
     state: str  # document.readyState
-    received: bool  # the document's last byte has come
     status: int
     text: str  # the start of the visible text
     all: int  # visible characters, counted until there are plenty
@@ -31,31 +38,39 @@ class Look:
     other: int  # links and large embeds, which are content without being text
     has_main: bool
     has_wanted: bool
-    busy: bool
-    loading_frame: bool
-    past_content: bool  # a parser that is held up has left the content behind it
-    awaits_text: bool  # the content has a gap for a script to fill
+    busy: bool  # it shows a spinner, or an application's empty root
     scripted: bool
-    scrolling: bool
-    timers: list[float]  # the delays that inline scripts name
-    refresh: str
-    usual_seconds: float  # what the quicker of the finished requests took
-    first_byte_seconds: float
+    listens: bool  # a script written into it opens a socket
+    timer_in: float  # seconds until the last timer that is written into it
+    refresh_in: float | None  # seconds until it goes to another address by itself
     asks_password: bool
     asks_name: bool
     has_form: bool  # it asks for an address, a password or a message
+    draws: bool  # it has a canvas of a page's size
+    is_misdecoded: bool  # it names no encoding, and is UTF-8
     marks: list[str]
-    requests: int
-    in_flight: list[Request]
 
     @property
-    def refresh_seconds(self) -> float | None:
-        """When it goes to another address by itself."""
-        moving = re.match(r"\s*(\d+)[\d.]*\s*[;,]\s*\S", self.refresh)
-        return float(moving[1]) if moving else None
+    def is_thin(self) -> bool:
+        return self._amount < _PLENTY_CHARS
 
-    def is_loading(self, *kinds: str) -> bool:
-        return any(request.kind in kinds for request in self.in_flight)
+    @property
+    def looks_busy(self) -> bool:
+        return self.busy or bool(_WAIT_WORDS.search(self.text) or (self.is_thin and _ONGOING.search(self.text)))
+
+    @property
+    def is_shell(self) -> bool:
+        """It shows nothing that would be worth returning."""
+        is_waiting = self.looks_busy or self._amount + self.other < _BARE_CHARS
+        return is_waiting and self._amount < _SHELL_CHARS and self.content < _PLENTY_CHARS and not self.asks_password
+
+    @property
+    def is_placeholder(self) -> bool:
+        return self.is_shell and self._amount < _PLACEHOLDER_CHARS and bool(_WAIT_WORDS.search(self.text))
+
+    @property
+    def hides_its_text(self) -> bool:
+        return self.hidden > max(_PLENTY_CHARS, 2 * self.content)
 
     @property
     def wall(self) -> walls.Wall | None:
@@ -71,34 +86,27 @@ class Look:
             return at_sign_in or self.content <= _FORM_CHARS
         return at_sign_in and self.asks_name and self.content <= LITTLE_TEXT
 
-
-_SIGN_IN_URL = re.compile(r"\b(log-?[io]n|sign[-_]?in|sso|o?auth2?|authorize|authwall|passport|ServiceLogin)\b", re.I)
-_KEYS = {one.name: re.sub("_(.)", lambda letter: letter[1].upper(), one.name) for one in fields(Look)}
+    @property
+    def _amount(self) -> int:
+        return self.main if self.has_main else self.content
 
 
 def is_sign_in_url(url: str) -> bool:
     return bool(_SIGN_IN_URL.search(url.partition("?")[0]))
 
 
-async def look_at(
-    tab: Tab, frame: str | None = None, wanted: str | None = None, stalled_styles: Sequence[str] = ()
-) -> Look:
+async def look_at(tab: Tab, frame: str | None = None, wanted: str | None = None) -> Look:
     """Raises `PageChanged`. `wanted` is a selector that the caller waits for."""
-    requests = [request for request in tab.traffic.requests if request.frame == (frame or tab.context)]
+    response = tab.response if frame is None else None
     question = {
-        "requested": [request.url for request in requests],
-        "stalledStyles": list(stalled_styles),
         "selectors": walls.SELECTORS,
         "scriptMarks": walls.SCRIPT_MARKS,
         "wanted": wanted,
         "littleText": LITTLE_TEXT,
+        "refreshHeader": response.headers.get("Refresh", "") if response else "",
     }
-    seen = await tab.run(script(__package__, "look.js"), question, frame)
-    asked = set(requests)
-    newer = [one for one in tab.traffic.requests if one.frame == (frame or tab.context) and one not in asked]
-    seen["inFlight"] = [requests[index] for index in seen["unfinished"]] + newer
-    seen["requests"] = len(requests)
-    if frame is None and tab.traffic.response:
-        seen["status"] = tab.traffic.response.status
-        seen["refresh"] = seen["refresh"] or tab.traffic.response.headers.get("Refresh", "")
-    return Look(**{name: seen[key] for name, key in _KEYS.items()})
+    look = await tab.ask(Look, script(__package__, "look.js"), question, frame)
+    if response:
+        look.status = response.status
+        look.is_misdecoded &= response.headers.get_content_charset() is None
+    return look

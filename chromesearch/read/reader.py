@@ -1,119 +1,131 @@
-"""The fetch verb: the cache, then a tab, for each URL at once."""
+"""The fetch verb: the cache, then a tab, for each URL at once; then the budget."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
 
 from chromesearch import limits
-from chromesearch.browser.pool import TabSource
 from chromesearch.browser.rules import Rules
-from chromesearch.call import Call, Challenge
-from chromesearch.options import Access, Reading
-from chromesearch.outcomes import Outcome, Problem, Status, failed, ok, outcome_of, usage
+from chromesearch.browser.tab import Tab
+from chromesearch.browser.tabs import Tabs, TabSource
+from chromesearch.call import Call
+from chromesearch.deadline import Deadline
+from chromesearch.outcomes import Failure, Reason, failed, failure_of
 from chromesearch.read import budget
+from chromesearch.read.copies import Copies
 from chromesearch.read.document import Document
 from chromesearch.read.file import read_file, read_pdf_pages
-from chromesearch.read.page import Walled, read_page
+from chromesearch.read.page import PageReader
+from chromesearch.requests import Access, Fetch
+from chromesearch.results import Kind, Page, Pages
 from chromesearch.store.cache import Cache
 from chromesearch.store.files import SavedFiles
-from chromesearch.urls import host_of, web_url
+from chromesearch.urls import web_url
+
+# Gives the address that a URL stands for, such as the target of a search engine's wrapper.
+Locate = Callable[[str, Access, Call], Awaitable[str]]
+Shape = Callable[[Sequence[Document | Failure]], list[Page | Failure]]
+
+
+class _Read(NamedTuple):
+    document: Document | Failure
+    copies: Copies | None = None
+    in_passing: bool = False  # it was loaded again only for a screenshot or the like
 
 
 class Reader:
-    def __init__(self, tabs: TabSource, cache: Cache, files: SavedFiles) -> None:
-        self._tabs = tabs
+    def __init__(self, source: TabSource, cache: Cache, files: SavedFiles, locate: Locate | None = None) -> None:
+        self._source = source
         self._cache = cache
         self._files = files
+        self._locate = locate
 
-    async def fetch(self, call: Call) -> Outcome:
-        urls, reading = call.values["urls"], Reading.pick(call.values)
-        if not 1 <= len(urls) <= limits.URLS_PER_CALL:
-            raise usage(f"Give from 1 to {limits.URLS_PER_CALL} URLs; for more, use batch.", "too_large")
-        read = await self.read_all(urls, reading, call)
-        pages = await asyncio.to_thread(budget.each_page, read, reading)
-        if len(pages) == 1:
+    async def fetch(self, request: Fetch, call: Call) -> Page | Pages | Failure:
+        pages = await self.read(request, call, lambda read: budget.each_page(read, request))
+        if isinstance(request.url, str):
             return pages[0]
-        if any(page["status"] == Status.OK for page in pages):
-            return ok(pages=pages)
+        if any(page.ok for page in pages):
+            return Pages(pages)
         first = pages[0]
-        message = f"None of the {len(pages)} pages could be read. The first: {first['message']}"
-        return Problem(first["status"], first["reason"], message).outcome(pages=pages)
+        message = f"None of the {len(pages)} pages could be read. The first: {first.message}"
+        return Pages(pages, status=first.status, reason=first.reason, message=message)
 
-    async def read_all(self, urls: Sequence[str], reading: Reading, call: Call) -> list[Document | Outcome]:
-        """In order; a page that fails is its outcome, and does not sink the rest."""
+    async def read(self, request: Fetch, call: Call, shape: Shape) -> list[Page | Failure]:
+        """In order; a page that fails is its failure, and does not sink the rest."""
+        tabs = Tabs(self._source, call, allow_private=request.allow_private, ephemeral=request.ephemeral)
+        reads = await asyncio.gather(*(self._one(url, request, call, tabs) for url in request.urls))
+        pages = await asyncio.to_thread(shape, [read.document for read in reads])
+        for (document, copies, in_passing), page in zip(reads, pages, strict=True):
+            if copies and isinstance(document, Document) and isinstance(page, Page) and page.truncated:
+                await copies.named(document, budget.offsets_in(page), in_passing)
+        return pages
 
-        async def one(url: str) -> Document | Outcome:
-            try:
-                async with asyncio.timeout(call.deadline.timeout):
-                    return await self._read(web_url(url), reading, call)
-            except TimeoutError:
-                late = failed("timeout", "The page was not read in time. Try again, or raise --timeout or --deadline.")
-                return late.outcome(url=url)
-            except Exception as cause:
-                return outcome_of(cause) | {"url": url[: limits.URL_CHARS]}
+    async def _one(self, url: str, request: Fetch, call: Call, tabs: Tabs) -> _Read:
+        try:
+            async with asyncio.timeout(call.deadline.timeout):
+                return await self._cached_or_loaded(web_url(url), request, call, tabs)
+        except TimeoutError:
+            advice = "Try again, or raise --timeout or --deadline."
+            failure = failed(Reason.TIMEOUT, f"The page was not read in time. {advice}").failure
+        except Exception as cause:
+            failure = failure_of(cause)
+        failure.url = url[: limits.URL_CHARS]
+        return _Read(failure)
 
-        return await asyncio.gather(*map(one, urls))
+    async def _cached_or_loaded(self, url: str, request: Fetch, call: Call, tabs: Tabs) -> _Read:
+        copies = Copies(self._cache, url, request.selector, request.page_range, request.patient, request.allow_private)
+        reading_on = request.offset > 0 and request.max_age is None
+        document = None
+        if not request.ephemeral:
+            document = await (copies.naming(request.offset) if reading_on else copies.newest(request.max_age))
+        in_passing = document is not None and not self._serves(document, request, reading_on)
+        is_kept = not request.ephemeral
+        if document is None or in_passing:
+            target = await self._locate(url, request, call) if self._locate else url
+            document, signed_out = await self._load(url, target, request, call.deadline, tabs)
+            is_kept &= not signed_out
+        parses = not document.is_parsed and len(document.text) < budget.chars_needed(request)
+        if parses:
+            await read_pdf_pages(document, request, _page_deadline(request, call.deadline), self._files)
+        if is_kept and (parses or not document.cached):
+            await copies.keep(document)
+        if request.offset and not document.cached:
+            document.notes.append("The page was loaded again, so this part may not join the last one exactly.")
+        return _Read(document, copies if is_kept else None, in_passing)
 
-    async def _read(self, url: str, reading: Reading, call: Call) -> Document:
-        access = Access.pick(call.values)
-        key = self._cache.key("fetch", url, reading.selector, reading.page_range, reading.patient, access.allow_private)
-        document = None if access.ephemeral else self._cached(key, reading, access)
-        signed_out = document is None and self._tabs.is_signed_out
-        if document is None:
-            document = await self._load(url, reading, access, call)
+    def _serves(self, document: Document, request: Fetch, reading_on: bool) -> bool:
+        if not all(map(self._files.holds, document.saved_paths)):
+            return False
+        if document.kind == Kind.PDF:
+            return reading_on or document.images_asked >= request.pdf_pages
+        lacks = (request.html and document.html is None) or (request.screenshot and not document.screenshot)
+        return document.kind != Kind.PAGE or not lacks
+
+    async def _load(self, url: str, target: str, request: Fetch, by: Deadline, tabs: Tabs) -> tuple[Document, bool]:
+        """The document, and whether it was read without the sign-ins."""
+        rules = Rules(tabs.guard(), text_only=not (request.screenshot or request.patient), fresh=True)
+        if refusal := await rules.guard.refusal(target):
+            raise refusal
+
+        async def load(tab: Tab) -> tuple[Document, bool]:
+            deadline = _page_deadline(request, by)  # time spent waiting for Chrome or for a tab is not the page's
+            page, document, signed_out = (
+                PageReader(tab, url, request, deadline, self._files),
+                None,
+                tabs.is_signed_out(),
+            )
+            async with asyncio.timeout(deadline.left):
+                await tab.open(target)
+                while document is None:
+                    document = await (read_file(tab, url, self._files) if tab.holds_file else page.read())
             if signed_out:
                 document.notes.append("Read without any sign-in, because a sign-in window is open.")
-            if reading.offset:
-                document.notes.append("The page was loaded again, so this part may not join the last one exactly.")
-        enough = budget.chars_needed(reading)
-        short = document.kind == "pdf" and not document.complete and (enough is None or len(document.text) < enough)
-        if short:
-            images = 0 if document.cached else access.pdf_pages
-            deadline = call.deadline.earlier(0.1).within(access.timeout / 1000)
-            await read_pdf_pages(document, reading, enough, images, deadline, self._files)
-        if not (access.ephemeral or signed_out) and (short or not document.cached):
-            entry = vars(document) | {"asked_images": access.pdf_pages}
-            self._cache.put(key, entry, {host_of(url), host_of(document.final_url)}, keep_age=document.cached)
-        return document
+            return document, signed_out
 
-    def _cached(self, key: str, reading: Reading, access: Access) -> Document | None:
-        reading_on = reading.offset > 0 and access.max_age is None
-        if not (entry := self._cache.get(key, float("inf") if reading_on else access.max_age)):
-            return None
-        asked_images = entry.pop("asked_images")
-        document = replace(Document(**entry), cached=True)
-        if not all(map(self._files.holds, document.saved_paths)):
-            return None
-        if document.kind == "pdf" and asked_images < access.pdf_pages and not reading_on:
-            return None
-        lacks = (reading.html and document.html is None) or (reading.screenshot and not document.screenshot)
-        if document.kind == "page" and lacks:
-            return None
-        document.images = document.images[: access.pdf_pages]
-        return document
+        return await tabs.use(load, rules)
 
-    async def _load(self, url: str, reading: Reading, access: Access, call: Call) -> Document:
-        guard = self._tabs.guard(access.allow_private)
-        if refusal := await guard.refusal(url):
-            raise refusal
-        rules = Rules(guard, text_only=not (reading.screenshot or reading.patient), fresh=access.max_age is not None)
-        async with self._tabs.tab(rules, ephemeral=access.ephemeral, cookies=call.cookies) as tab:
-            # Time spent waiting for Chrome or for a free tab is not the page's.
-            deadline = call.deadline.earlier(0.1).within(access.timeout / 1000)
-            document = None
-            try:
-                async with asyncio.timeout(deadline.left):
-                    await tab.open(url)
-                    while document is None:
-                        if tab.traffic.holds_file and tab.traffic.response:
-                            document = await read_file(tab, url, tab.traffic.response, self._files)
-                        else:
-                            document = await read_page(tab, url, reading, deadline, self._files)
-            except Walled as walled:
-                if walled.wall.passable:
-                    call.challenges.append(Challenge(url, screenshot=walled.fields["screenshot"]))
-                raise
-        document.complete = document.kind != "pdf"
-        return document
+
+def _page_deadline(request: Fetch, call: Deadline) -> Deadline:
+    return call.earlier(0.1).within(request.timeout / 1000)

@@ -1,57 +1,28 @@
-"""Waiting until a page's content is there, and no longer.
-
-A page that already shows plenty of text gives what is still loading a short time, and longer only if it shows a
-gap or a spinner. A thin page may be a shell, so it waits for its requests, its spinner and its redirect.
-"""
+"""Watching a page until it has settled. settling.py makes the decision."""
 
 from __future__ import annotations
 
-import re
-import time
 from typing import NamedTuple
 
+from chromesearch.browser.ledger import Entry, Load
+from chromesearch.browser.pulse import Pulse
 from chromesearch.browser.tab import PageChanged, Tab
+from chromesearch.browser.worlds import script
 from chromesearch.deadline import Deadline
-from chromesearch.read.look import DATA, Look, look_at
+from chromesearch.read import settling
+from chromesearch.read.expectation import expectation_of
+from chromesearch.read.look import Look, look_at
+from chromesearch.read.settling import Expectation, History, Verdict
 
-_PLENTY_CHARS = 600
-_PLACEHOLDER_CHARS = 60
-_BARE_CHARS = 10
-_POLL_SECONDS = 0.03
-# What is still loading this long after the document is a straggler. On a slow line it is a few round trips instead.
-_LEAST_PATIENCE = 0.5
-_MOST_PATIENCE = 5.0
-_ROUND_TRIPS = 4
-_FEW_REQUESTS = 4  # on a page with so few, each is likely to matter
-_MANY_REQUESTS = 20  # on a page with more, a gap is nearly always a widget's or an advert's
-_SIMPLE_PAGE_SECONDS = 0.15  # more, for those
-_ONLY_SCRIPT_SECONDS = 1.5  # more, for such a page's blocking or deferred script
-_GAP_SECONDS = 0.8  # more, for a script that has a gap to fill
-_SPINNER_SECONDS = 2.5  # more, for data that the page shows it is waiting for
-_THIN_REQUEST_SECONDS = 8.0
-_THIN_QUIET_SECONDS = 0.3  # a script's next step often follows its last after a short timer
-_SHELL_SECONDS = 5.0  # with no request to explain a spinner or an empty page
-_REVEAL_SECONDS = 2.0
-_REFRESH_SECONDS = 5.0
-_TIMER_SECONDS = 3.0
+_PULSE_SECONDS = 0.25
+_LOOK_SECONDS = 1.0  # between looks at a page that is still loading
+_HELD_UP_SECONDS = 1.0
 _FINAL_STATUSES = (404, 410, 500, 502, 504)  # no wall uses these, so there is nothing to wait for
-_WAIT_WORDS = re.compile(
-    r"^\W*((now |still )?loading|redirecting|please wait|one moment|just a moment|you are being redirected|cargando"
-    r"|chargement|wird geladen|carregando|загрузка|(页面|数据)?(正在)?(加载|载入|跳转)中?|请稍[候后等]|読み込み中|로딩)"
-    r"(\W*|.{0,40}(\.\.\.|…))$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_ONGOING = re.compile(r"^[a-z]+ing\b.{0,30}(\.\.\.|…)$", re.IGNORECASE | re.MULTILINE)  # but also "Coming soon…"
 
 
 class Ready(NamedTuple):
     look: Look
-    unfinished: bool  # it was read while something that could change its text was still on its way
-
-    @property
-    def is_placeholder(self) -> bool:
-        is_nearly_empty = _amount(self.look) < _PLACEHOLDER_CHARS and self.look.content < _PLENTY_CHARS
-        return is_nearly_empty and bool(_WAIT_WORDS.search(self.look.text))
+    unfinished: bool  # something that could change its text was still on its way
 
 
 async def until_ready(
@@ -59,136 +30,97 @@ async def until_ready(
 ) -> Ready | None:
     """None if a file or an error page came instead. At `deadline`, the page as it then is.
 
-    `wanted` is a selector to wait for. If `patient`, nothing is a straggler.
+    `wanted` is a selector to wait for. If `patient`, everything that the page asks for is waited for.
     """
-    watch = None
     while True:
         await tab.arrival()
-        if tab.traffic.holds_file or tab.shows_error_page:
+        if tab.holds_file or tab.shows_error_page:
             return None
-        if watch is None or watch.document != tab.documents:
-            watch = _Watch(tab.documents, time.monotonic() if frame else tab.arrived_at, patient)
-        # Looking costs the page time, and nothing can be late yet.
-        early = min(deadline.left, tab.arrived_at + _LEAST_PATIENCE / 2 - time.monotonic())
-        if not tab.parsed and early > 0:
-            await tab.change(early)
-            continue
-        parsed = tab.parsed
         try:
-            look = await look_at(tab, frame, wanted, watch.stalled_styles)
+            return await Watch(tab, frame, wanted, patient).until_ready(deadline)
         except PageChanged:
             if frame and not deadline.left:
                 return None
-            continue
-        if tab.traffic.navigating:
-            continue
-        parsed = look.state == "complete" or (look.state != "loading" if frame else parsed)
-        if watch.is_done(look, parsed):
-            awaited_data = look.is_loading(*DATA) and (look.awaits_text or look.busy or _amount(look) < _PLENTY_CHARS)
-            return Ready(look, not parsed or awaited_data or look.is_loading("Stylesheet"))
-        if not deadline.left:
-            return Ready(look, unfinished=True)
-        await tab.change(min(deadline.left, watch.next_look))
 
 
-class _Watch:
-    """The history of one document."""
+class Watch:
+    """One document's wait. Raises `PageChanged` when the tab moves on."""
 
-    def __init__(self, document: int, arrived: float, patient: bool) -> None:
-        self.document = document
-        self.stalled_styles: list[str] = []
-        self._arrived = arrived
+    def __init__(
+        self,
+        tab: Tab,
+        frame: str | None = None,
+        wanted: str | None = None,
+        patient: bool = False,
+        has_settled: bool = False,
+    ) -> None:
+        """If the page `has_settled` once, its looks no longer count."""
+        self._has_settled = has_settled
+        self._tab = tab
+        self._frame = frame
+        self._wanted = wanted
         self._patient = patient
-        self._patience = _LEAST_PATIENCE
-        self._changed = self._active = time.monotonic()
-        self._amount = -1
+        self._documents = tab.documents
+        self._history = History()
+        self._expectation = Expectation(calm=0, awaits_extras=patient)
+        self._calm = settling.CALM_SECONDS * has_settled
+        self._look: Look | None = None
+        self._looked_at = History()
 
-    @property
-    def _age(self) -> float:
-        return time.monotonic() - self._arrived
+    async def until_ready(self, deadline: Deadline) -> Ready:
+        while not (ready := await self.step(deadline)):
+            pass
+        return ready
 
-    @property
-    def next_look(self) -> float:
-        pause, patience_left = _POLL_SECONDS * (1 + self._age), self._patience - self._age
-        return min(pause, patience_left) if patience_left > 0 else pause
+    async def until_parsed(self, deadline: Deadline) -> bool:
+        """Whether all of the document has come and its own scripts have run."""
+        while not (await self._pulse(deadline, until_parsed=True)).parsed:
+            if not deadline.left or self._history.stalled >= 2 * settling.STALL_SECONDS:
+                return False
+        return True
 
-    def is_done(self, look: Look, parsed: bool) -> bool:
-        now = time.monotonic()
-        round_trip = max(look.usual_seconds, look.first_byte_seconds)
-        self._patience = min(max(_LEAST_PATIENCE, _ROUND_TRIPS * round_trip), _MOST_PATIENCE)
-        # A slow sheet is still waited for; it only stops holding up the parser meanwhile.
-        held_up = not parsed and not self._patient and self._age > self._patience / 2
-        self.stalled_styles = [one.url for one in look.in_flight if held_up and one.kind == "Stylesheet"]
-        if (amount := look.content - sum(map(str.isdigit, look.text))) != self._amount:  # a clock is no change
-            self._amount, self._changed = amount, now
-        if look.in_flight:
-            self._active = now
+    async def step(self, deadline: Deadline) -> Ready | None:
+        """Watch for a moment. None if the page needs longer."""
+        pulse = await self._pulse(deadline)
+        history = self._history
+        is_loading = not pulse.parsed or bool(settling.awaited(history, pulse, self._expectation))
+        status = self._tab.response.status if self._tab.response and not self._frame else 200
+        is_time_to_look = history.age >= self._looked_at.age + _LOOK_SECONDS or not deadline.left
+        if is_loading and status == 200 and not is_time_to_look and not self._tab.pdfs:
+            return None
+        look = await self._fresh_look(is_loading)
+        if look.status in _FINAL_STATUSES or (look.wall and pulse.parsed) or (self._tab.pdfs and look.draws):
+            return Ready(look, unfinished=False)
+        self._expectation = Expectation() if self._has_settled else expectation_of(look, self._patient)
+        self._calm = settling.calm_needed(history, pulse, self._expectation)
+        verdict = settling.verdict(history, pulse, self._expectation)
+        if verdict == Verdict.WAIT and deadline.left:
+            if pulse.calm >= self._calm:
+                self._calm = pulse.calm + settling.CALM_SECONDS  # for a timer, or the load event
+            return None
+        return Ready(look, unfinished=verdict != Verdict.DONE and (is_loading or bool(history.unprompted)))
 
-        if look.status in _FINAL_STATUSES:
-            return True
-        if look.scrolling or (look.state == "loading" and not (look.past_content and look.received)):
-            return False
-        if look.wall:
-            return parsed
-        if not look.has_wanted and look.scripted and self._age < _SHELL_SECONDS:
-            return False
-        if self._patient:
-            return look.state == "complete" and now - self._active > 2 * _THIN_QUIET_SECONDS and self._is_filled(look)
-        if _amount(look) >= _PLENTY_CHARS:
-            return self._full_page_is_done(look, parsed)
-        return parsed and self._thin_page_is_done(look, now)
+    async def _pulse(self, deadline: Deadline, until_parsed: bool = False) -> Pulse:
+        tab = self._tab
+        ignored = {entry.id for entry in tab.open_requests(self._frame) if until_parsed or not self._awaits(entry)}
+        pulse = await tab.pulse(
+            self._frame, 0 if until_parsed else self._calm, min(_PULSE_SECONDS, deadline.left), ignored
+        )
+        if tab.is_navigating or tab.documents != self._documents:
+            raise PageChanged
+        self._history = settling.recorded(self._history, pulse)
+        styles = [entry.url for entry in pulse.open if entry.load == Load.STYLE]
+        if styles and not pulse.parsed and self._history.stalled >= _HELD_UP_SECONDS:
+            await tab.run(script(__package__, "pass_styles.js"), styles, self._frame)
+        return pulse
 
-    def _is_filled(self, look: Look) -> bool:
-        return not (look.busy or _amount(look) < _PLENTY_CHARS) or self._age > _SHELL_SECONDS
+    def _awaits(self, entry: Entry) -> bool:
+        return bool(settling.awaited(self._history, Pulse(open=(entry,)), self._expectation))
 
-    def _full_page_is_done(self, look: Look, parsed: bool) -> bool:
-        shows_a_gap = look.awaits_text or look.busy
-        is_simple = look.requests <= _FEW_REQUESTS
-        if is_simple and shows_a_gap and self._awaits_timer(look):
-            return False
-        if look.is_loading(*DATA) and (shows_a_gap or _says_wait(look)):
-            more = _SPINNER_SECONDS
-        elif look.is_loading("Script") and is_simple and not parsed:
-            more = _ONLY_SCRIPT_SECONDS
-        elif look.is_loading("Script") and look.awaits_text and look.requests <= _MANY_REQUESTS:
-            more = _GAP_SECONDS
-        else:
-            more = _SIMPLE_PAGE_SECONDS if is_simple else 0
-        if self._age >= self._patience + more:
-            return True
-        loading = look.is_loading("Script", "Stylesheet", *DATA) or look.loading_frame
-        return parsed and not loading and look.refresh_seconds != 0
-
-    def _thin_page_is_done(self, look: Look, now: float) -> bool:
-        if look.refresh_seconds is not None and self._age < look.refresh_seconds + 1 <= _REFRESH_SECONDS + 1:
-            return False
-        is_waiting = look.busy or _says_wait(look) or _amount(look) + look.other < _BARE_CHARS
-        is_shell = is_waiting and look.content < _PLENTY_CHARS
-        if look.in_flight or look.loading_frame:
-            # A shell waits for any request. A short page that says something gives up on one that hangs.
-            if is_waiting:
-                return not is_shell and self._age > _THIN_REQUEST_SECONDS
-            patience = _SHELL_SECONDS if look.is_loading(*DATA) else _REVEAL_SECONDS
-            return now - self._changed > patience or self._age > _THIN_REQUEST_SECONDS
-        if not look.scripted:
-            return True
-        if self._awaits_timer(look):
-            return False
-        quiet = now - max(self._changed, self._active)
-        if is_shell and _amount(look) < _PLENTY_CHARS / 4:
-            return quiet > _SHELL_SECONDS or self._age > _THIN_REQUEST_SECONDS
-        if self._age > _REVEAL_SECONDS:
-            return now - self._active > _THIN_QUIET_SECONDS  # some pages never stop changing
-        may_reveal = is_waiting or look.hidden > max(_PLENTY_CHARS, 2 * look.content)
-        return quiet > _THIN_QUIET_SECONDS and not may_reveal
-
-    def _awaits_timer(self, look: Look) -> bool:
-        return any(self._age < delay + _THIN_QUIET_SECONDS for delay in look.timers if delay <= _TIMER_SECONDS)
-
-
-def _amount(look: Look) -> int:
-    return look.main if look.has_main else look.content
-
-
-def _says_wait(look: Look) -> bool:
-    return bool(_WAIT_WORDS.search(look.text) or _ONGOING.search(look.text))
+    async def _fresh_look(self, is_loading: bool) -> Look:
+        """One is kept only while the page shows all that it should and its text stays the same."""
+        now, then = self._history, self._looked_at
+        is_plain = self._expectation.calm == settling.CALM_SECONDS and not self._expectation.is_due
+        if not (self._look and is_plain and not is_loading and (now.mark, now.size) == (then.mark, then.size)):
+            self._look, self._looked_at = await look_at(self._tab, self._frame, self._wanted), now
+        return self._look

@@ -59,7 +59,7 @@ _DENIAL = re.compile(
     r"|pardon our interruption.{0,300}you were a bot|access denied - sucuri website firewall",
     re.IGNORECASE | re.DOTALL,
 )
-_REFUSING_STATUSES = (401, 403, 405, 429, 503)
+REFUSING_STATUSES = (202, 401, 403, 405, 429, 503)
 
 
 def recognise(marks: list[str], title: str, text: str, status: int, has_form: bool) -> Wall | None:
@@ -70,12 +70,12 @@ def recognise(marks: list[str], title: str, text: str, status: int, has_form: bo
     if _DENIAL.search(words):
         return Wall("a firewall", passable=False)
     has_widget = _CAPTCHA_WIDGET in marks
-    if has_widget and status in _REFUSING_STATUSES:
+    if has_widget and status in REFUSING_STATUSES:
         return Wall("a CAPTCHA")
     if len(text) > _NOTICE_CHARS or has_form:
         return None
     if _WAITING.search(words):
         return Wall("a browser check", may_clear=True)
-    if _DEMAND.search(words) and (has_widget or status in _REFUSING_STATUSES or _DEMAND.search(title)):
+    if _DEMAND.search(words) and (has_widget or status in REFUSING_STATUSES or _DEMAND.search(title)):
         return Wall("a CAPTCHA")
     return None

@@ -6,7 +6,7 @@ import base64
 import re
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
-from chromesearch.urls import within
+from chromesearch.urls import host_of, within
 
 GOOGLE_ORIGIN = "https://www.google.com"
 
@@ -17,6 +17,7 @@ _TRACKING = re.compile(
     r"|igshid|mc_cid|mc_eid|_hsenc|_hsmi|mkt_tok|ref_src|ocid)(=|$)",
     re.IGNORECASE,
 )
+_TOKEN = re.compile(r"[\w=+-]{12,}", re.ASCII)
 _DEFAULT_PORTS = (None, 80, 443)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
@@ -38,7 +39,7 @@ def absolute(href: str | None, base: str) -> str | None:
 def destination(href: str | None, base: str) -> str | None:
     """Where a result's link leads: out of its engine's wrapper, once, and without tracking."""
     url = absolute(href, base)
-    if url is None or is_goto(url):
+    if url is None or is_wrapped(url):
         return url
     target = _unwrap(url)
     return clean(target) if _web_parts(target) else None
@@ -46,17 +47,18 @@ def destination(href: str | None, base: str) -> str | None:
 
 def is_google(url: str) -> bool:
     """Whether this is Google's search host, in any country."""
-    return _GOOGLE_HOST.fullmatch(host(url)) is not None
+    return _web_parts(url) is not None and _GOOGLE_HOST.fullmatch(host_of(url)) is not None
 
 
-def is_goto(url: str) -> bool:
-    """Whether this is Google's encrypted wrapper, which only Google can resolve."""
-    return is_google(url) and urlsplit(url).path == "/goto"
+def is_wrapped(url: str) -> bool:
+    """Whether this is one of Google's encrypted wrappers, which only Google can resolve."""
+    path = urlsplit(url).path if is_google(url) else ""
+    return path == "/goto" or (path == "/url" and _TOKEN.fullmatch(_googles_target(url)) is not None)
 
 
-def host(url: str) -> str:
-    parts = _web_parts(url)
-    return (parts.hostname or "").rstrip(".") if parts else ""
+def is_sorry(url: str) -> bool:
+    """Whether this is Google's CAPTCHA."""
+    return is_google(url) and urlsplit(url).path.startswith("/sorry")
 
 
 def parameter(url: str, name: str) -> str | None:
@@ -90,7 +92,7 @@ def canonical(url: str) -> str:
     pairs = sorted(filter(None, parts.query.split("&")), key=lambda pair: pair.partition("=")[0])
     route = parts.fragment if _ROUTE_FRAGMENT.match(parts.fragment) else ""
     page = _normal_escapes(f"{parts.path.rstrip('/')}?{'&'.join(pairs)}#{route}")
-    return f"{_ascii_host(host(url)).removeprefix('www.')}{port}{page}"
+    return f"{_ascii_host(host_of(url)).removeprefix('www.')}{port}{page}"
 
 
 def on_site(url: str, site: str) -> bool:
@@ -99,9 +101,14 @@ def on_site(url: str, site: str) -> bool:
     wanted, parts = _web_parts(site if "://" in site else f"https://{site}"), _web_parts(url)
     if wanted is None or parts is None:
         return False
-    domain = _ascii_host(host(wanted.geturl())).removeprefix("www.")
+    domain = _ascii_host(host_of(wanted.geturl())).removeprefix("www.")
     under_path = unquote(f"{parts.path}/").lower().startswith(unquote(f"{wanted.path.rstrip('/')}/").lower())
-    return under_path and within(_ascii_host(host(url)), domain)
+    return under_path and within(_ascii_host(host_of(url)), domain)
+
+
+def shows_site(host: str, site: str) -> bool:
+    """Whether a page on `host` may fall under `site`, whose path cannot be judged."""
+    return on_site(f"https://{host}/", re.sub(r"(?<=[^/:])/.*", "", site))
 
 
 def _web_parts(url: str) -> SplitResult | None:
@@ -110,14 +117,14 @@ def _web_parts(url: str) -> SplitResult | None:
         _ = parts.port  # raises on a bad one
     except ValueError:
         return None
-    return parts if parts.scheme in ("http", "https") and parts.hostname else None
+    return parts if parts.scheme in ("http", "https") and host_of(url) else None
 
 
 def _unwrap(url: str) -> str:
     """The wrapper's target (empty if it is damaged), or `url` itself if it is no wrapper."""
     path = urlsplit(url).path
     if path == "/url" and is_google(url):
-        return parameter(url, "url") or parameter(url, "q") or ""
+        return _googles_target(url)
     if path == "/l/" and on_site(url, "duckduckgo.com"):
         return parameter(url, "uddg") or ""
     if path == "/ck/a" and on_site(url, "bing.com"):
@@ -126,6 +133,10 @@ def _unwrap(url: str) -> str:
         except ValueError:
             return ""
     return url
+
+
+def _googles_target(url: str) -> str:
+    return parameter(url, "url") or parameter(url, "q") or ""
 
 
 def _ascii_host(name: str) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from chromesearch.results import Source
 from chromesearch.search.links import canonical
 from chromesearch.search.records import Hit
 
@@ -17,12 +17,6 @@ class Ranking:
     engine: str
     query: str
     hits: Sequence[Hit]
-
-
-class Source(NamedTuple):
-    engine: str
-    query: str
-    rank: int  # from 1
 
 
 @dataclass(frozen=True)

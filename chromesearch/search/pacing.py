@@ -7,10 +7,12 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from pathlib import Path
 
-from chromesearch.outcomes import Problem, Status
+from msgspec import Struct
+
+from chromesearch.outcomes import Failure, Problem, Reason, Status
+from chromesearch.results import Cooldown
 from chromesearch.settings import SearchSettings
 from chromesearch.store.profile import Profile
 from chromesearch.store.record import read_record, write_record
@@ -22,9 +24,8 @@ _LONGEST_RETRY_AFTER = 24 * HOUR
 _BACKGROUND_SHARE = 0.8  # of the hourly budget; the rest is left for an agent
 
 
-@dataclass
-class _History:
-    sent: list[float] = field(default_factory=list)
+class _History(Struct):
+    sent: list[float] = []
     strikes: int = 0
     rest_from: float = 0
     rest_seconds: float = 0
@@ -89,37 +90,38 @@ class Pacing:
         recent = 0 <= self._clock() - history.unreachable_at < settings.cooldown
         return recent and history.unreachable_scope == self._scope
 
-    def report(self) -> dict[str, Any]:
-        engines = {*read_record(self._path), *(read_record(self._home) if self._home else ())}
-        rests = {engine: self._rest(engine, self._load(engine)) for engine in sorted(engines)}
+    def searches_last_hour(self) -> dict[str, int]:
         return {
-            "cooldowns": {
-                engine: {"reason": reason, "retryAfterMs": round(left * 1000)}
-                for engine, (left, reason) in rests.items()
-                if left
-            },
-            "searchesLastHour": {engine: len(self._load(engine).sent) for engine in rests},
+            engine: len(self._load(engine).sent) for engine in sorted(_histories(self._home) | _histories(self._path))
         }
 
-    def _check(self, engine: str, settings: SearchSettings, background: bool) -> _History:
-        history = self._load(engine)
-        left, reason = self._rest(engine, history)
+    def cooldowns(self) -> dict[str, Cooldown]:
+        rests = {engine: self._rest(engine, self._load(engine)) for engine in self.searches_last_hour()}
+        return {engine: Cooldown(reason, round(left * 1000)) for engine, (left, reason) in rests.items() if left}
+
+    def check_rested(self, engine: str, settings: SearchSettings) -> None:
+        """Raises `rate_limited` during a cooldown."""
+        left, reason = self._rest(engine, self._load(engine))
         if left and settings.cooldown:
-            raise _limited("cooldown", f"{engine} is resting after a {reason}.", left)
+            raise _limited(Reason.COOLDOWN, f"{engine} is resting after a {reason}.", left)
+
+    def _check(self, engine: str, settings: SearchSettings, background: bool) -> _History:
+        self.check_rested(engine, settings)
+        history = self._load(engine)
         budget = max(1, int(settings.max_per_hour * (_BACKGROUND_SHARE if background else 1)))
         if settings.max_per_hour and len(history.sent) >= budget:
             left = history.sent[-budget] + HOUR - self._clock()
-            raise _limited("hourly_budget", f"{engine} has had its {budget} searches for this hour.", left)
+            raise _limited(Reason.HOURLY_BUDGET, f"{engine} has had its {budget} searches for this hour.", left)
         return history
 
     def _rest(self, engine: str, history: _History) -> tuple[float, str]:
         """A confined caller honours the cooldowns of the user's own profile too."""
-        histories = [history, _parsed(read_record(self._home).get(engine))] if self._home else [history]
+        histories = [history, _histories(self._home).get(engine, _History())] if self._home else [history]
         return max((one.rest_left(self._clock()), one.rest_reason) for one in histories)
 
     def _load(self, engine: str) -> _History:
         """Times in the future mean that the clock was set back; they count from now."""
-        history, now = _parsed(read_record(self._path).get(engine)), self._clock()
+        history, now = _histories(self._path).get(engine, _History()), self._clock()
         ahead = max(history.rest_from, *history.sent, now) > now
         history.sent = [min(sent, now) for sent in history.sent if sent > now - HOUR]
         history.rest_from = min(history.rest_from, now)
@@ -129,19 +131,16 @@ class Pacing:
 
     def _save(self, engine: str, history: _History, needed: bool = True) -> None:
         try:
-            write_record(self._path, read_record(self._path) | {engine: asdict(history)})
+            write_record(self._path, _histories(self._path) | {engine: history})
         except OSError:
             if needed:
                 raise
 
 
-def _parsed(saved: Any) -> _History:
-    try:
-        return _History(**saved)
-    except TypeError:
-        return _History()
+def _histories(path: Path | None) -> dict[str, _History]:
+    return (path and read_record(path, dict[str, _History])) or {}
 
 
-def _limited(reason: str, cause: str, seconds: float) -> Problem:
+def _limited(reason: Reason, cause: str, seconds: float) -> Problem:
     advice = f"Nothing was sent. Try again in {seconds:.0f} s, or with another engine."
-    return Problem(Status.RATE_LIMITED, reason, f"{cause} {advice}", retryAfterMs=max(1, round(seconds * 1000)))
+    return Problem(Failure(Status.RATE_LIMITED, reason, f"{cause} {advice}", max(1, round(seconds * 1000))))

@@ -15,6 +15,7 @@ class Query:
     since: str | None = None  # day, week, month or year
     sites: tuple[str, ...] = ()
     excluded_sites: tuple[str, ...] = ()
+    stated: tuple[str, ...] = ()  # which of gl, hl and since the caller gave
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Hit:
     url: str
     snippet: str
     date: str | None = None  # ISO where it can be known, else as the engine shows it
+    site: str | None = None  # the host that is shown beside a wrapped link
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class ResultsPage:
     account: str | None = None
     signed_out: bool = False  # the page offers sign-in
 
+    @property
+    def cited(self) -> list[str]:
+        """The links that it has besides its hits."""
+        return [reference.url for reference in self.overview.references] if self.overview else []
+
 
 @dataclass(frozen=True)
 class Engine:
@@ -75,3 +82,20 @@ class Engine:
     visit: Callable[[Query], Visit]
     parse: Callable[[str, str], ResultsPage]  # (HTML, final URL)
     empty_is_trusted: bool = True  # false where "no results" can be a quiet refusal
+
+
+@dataclass
+class Answer:
+    """What one engine had for one query."""
+
+    engine: str
+    query: Query
+    page: ResultsPage  # the first
+    hits: list[Hit] = field(default_factory=list)
+    targets: dict[str, str] = field(default_factory=dict)  # of the wrapped links that were resolved
+    notes: list[str] = field(default_factory=list)
+    whole: bool = True  # nothing failed on the way, so it may be cached
+
+    def fall_short(self, note: str) -> None:
+        self.notes.append(note)
+        self.whole = False

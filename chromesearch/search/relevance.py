@@ -59,7 +59,7 @@ class _Page:
     def __init__(self, hit: Hit) -> None:
         self.title = hit.title
         self.text = f"{hit.title} {hit.snippet}"
-        shown = words(self.text if links.is_goto(hit.url) else f"{self.text} {unquote(hit.url)}")
+        shown = words(self.text if links.is_wrapped(hit.url) else f"{self.text} {unquote(hit.url)}")
         self._words = set(shown)
         self._stems = set(map(stem, shown))
         self._run_together = "".join(shown)

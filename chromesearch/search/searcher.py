@@ -1,182 +1,99 @@
-"""The search verb: choose engines, ask them, merge what they say, and read the top pages."""
+"""The search verb."""
 
 from __future__ import annotations
 
 import asyncio
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import partial
 
+from msgspec.structs import asdict
+
+from chromesearch.browser.pool import Pool
+from chromesearch.browser.tabs import Tabs
 from chromesearch.call import Call
 from chromesearch.jsonline import size_of
-from chromesearch.options import Access, Reading, Searching, checked_query
-from chromesearch.outcomes import Outcome, Problem, Status, failed, ok
+from chromesearch.outcomes import Failure
 from chromesearch.read import budget
 from chromesearch.read.reader import Reader
-from chromesearch.search import goto, links, market
-from chromesearch.search.ask import Answer, Asker, Challenged, is_wanted
-from chromesearch.search.engines import chosen_engines, load_engine
-from chromesearch.search.lane import Lane
-from chromesearch.search.merge import Fused, Ranking, fuse
+from chromesearch.requests import Access, Fetch, Search
+from chromesearch.results import Page, Results
+from chromesearch.search import links
+from chromesearch.search.ask import Asker
+from chromesearch.search.fallback import Tried, try_in_turn
 from chromesearch.search.pacing import Pacing
-from chromesearch.search.records import Overview, Query
-from chromesearch.store.cache import Cache, timestamp
-from chromesearch.store.signins import GOOGLE_SITE
-from chromesearch.urls import typed_domain
+from chromesearch.search.plan import Lane, lanes_of
+from chromesearch.search.report import is_worth_caching, report
+from chromesearch.search.visitor import Visitor
+from chromesearch.search.wrapped_links import Resolver
+from chromesearch.store.cache import Cache
+from chromesearch.store.files import SavedFiles
+from chromesearch.store.signins import GOOGLE_SITE, SignIns
+from chromesearch.urls import host_of
 
 DEFAULT_RESULTS = 8
-_PRECEDENCE = (Status.ERROR, Status.NO_RESULTS, Status.VERIFICATION_REQUIRED, Status.RATE_LIMITED, Status.FAILED)
-
-Targets = dict[str, str | None]
+_TOP_PAGE_CHARS = 200_000  # enough of a long PDF to choose passages from, without parsing all of it
 
 
 class Searcher:
-    def __init__(self, asker: Asker, pacing: Pacing, cache: Cache, reader: Reader) -> None:
-        self._asker = asker
+    def __init__(self, pool: Pool, pacing: Pacing, cache: Cache, files: SavedFiles, sign_ins: SignIns) -> None:
+        self._pool = pool
         self._pacing = pacing
         self._cache = cache
-        self._reader = reader
+        self._files = files
+        self._sign_ins = sign_ins
+        self._resolver = Resolver(pool.profile.root)
 
-    async def search(self, call: Call) -> Outcome:
-        options, access = Searching.pick(call.values), Access.pick(call.values)
-        texts = list(dict.fromkeys(map(checked_query, [call.values["query"], *(options.also or ())])))
-        lanes = _lanes(texts, options, call)
-        asked = (
-            texts,
-            replace(options, fetch_top=0, fetch_max_chars=None),
-            call.search.engines,
-            call.search.searxng_url,
-        )
-        key = self._cache.key("search", asked, access.allow_private, self._asker.is_signed_in("google", call))
-        if outcome := None if access.ephemeral else self._cache.get(key, access.max_age):
-            outcome["cached"] = True
+    async def search(self, reader: Reader, request: Search, call: Call) -> Results | Failure:
+        lanes = lanes_of(request, call.search)
+        visitor = self.visitor(call, request.allow_private, request.ephemeral)
+        key, epoch = self._key(request, lanes, visitor), self._cache.epoch
+        if not request.ephemeral and (found := await self._cache.get(key, Results, request.max_age)):
+            found.cached = True
         else:
-            outcome, whole = await self._ask(texts, lanes, options, call)
-            if whole and not access.ephemeral:
-                self._cache.put(key, outcome, [GOOGLE_SITE] if "google" in outcome["engine"] else [])
-        if outcome["status"] == Status.OK and options.fetch_top:
-            outcome["pages"] = await self._top_pages(outcome, " ".join(texts), options, call)
-        result: Outcome = outcome
-        return result
+            tried = await self._ask(lanes, request, visitor, call.background)
+            said = report(tried, request.max or DEFAULT_RESULTS, count_was_given=request.max is not None)
+            if isinstance(said, Failure):
+                return said
+            found = said
+            if not request.ephemeral and is_worth_caching(tried, found):
+                await self._cache.put(key, found, [GOOGLE_SITE] if "google" in found.engine else [], epoch)
+        if request.fetch_top:
+            await _read_top_pages(found, reader, request, call)
+        return found
 
-    async def _ask(self, texts: list[str], lanes: list[Lane], options: Searching, call: Call) -> tuple[Outcome, bool]:
-        count = options.max or DEFAULT_RESULTS
+    async def locate(self, url: str, access: Access, call: Call) -> str:
+        """Where a hit's link leads, for the reader."""
+        if not links.is_wrapped(url):
+            return url
+        return await self._resolver.target_of(self.visitor(call, access.allow_private, access.ephemeral), url)
+
+    def visitor(self, call: Call, allow_private: bool = False, ephemeral: bool = False) -> Visitor:
+        tabs = Tabs(self._pool, call, allow_private=allow_private, ephemeral=ephemeral)
+        return Visitor(tabs, self._pacing, self._files, call.search, call.deadline, self._sign_ins.has_google)
+
+    def _key(self, request: Search, lanes: Sequence[Lane], visitor: Visitor) -> str:
+        asked = [(lane.query, lane.pinned, [engine.name for engine in lane.engines]) for lane in lanes]
+        how = request.max, request.ai_overview, request.allow_private, visitor.settings.searxng_url
+        return self._cache.key("search", asked, how, visitor.is_signed_in("google"))
+
+    async def _ask(self, lanes: Sequence[Lane], request: Search, visitor: Visitor, background: bool) -> list[Tried]:
         # A second page costs a request and a gap, which nobody wants for the last few of the default count.
-        enough = options.max or DEFAULT_RESULTS // 2
-        targets: Targets = {}
-        while True:
-            await asyncio.gather(*(lane.advance(self._asker, self._pacing, call, enough) for lane in lanes))
-            answers = [lane.answer for lane in lanes if lane.answer]
-            try:
-                fused, overview = await self._merged(answers, count, targets, call)
-                break
-            except Challenged as challenged:
-                for lane in lanes:
-                    if lane.answer and lane.answer.engine == "google":
-                        lane.retract(challenged)
-        attempts = [attempt for lane in lanes for attempt in lane.attempts(named=len(texts) > 1)]
-        if not fused:
-            return _unanswered(lanes, call).outcome(query=texts[0], attempts=attempts), False
+        count, enough = request.max or DEFAULT_RESULTS, request.max or DEFAULT_RESULTS // 2
+        asker = Asker(visitor, self._resolver, count, enough, request.timeout / 1000, background)
+        is_unreachable = partial(self._pacing.is_unreachable, settings=visitor.settings)
 
-        notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
-        if len(fused) < count:
-            more = any(answer.has_more for answer in answers)
-            why = f"Pass --max {count} to page on." if more and not options.max else "No more could be had."
-            notes.append(f"{len(fused)} of {count} results came back. {why}")
-        outcome = ok(
-            query=texts[0],
-            engine=",".join(dict.fromkeys(answer.engine for answer in answers)),
-            results=[_result(one, merged=len(lanes) > 1) for one in fused],
-            aiOverview=_overview(overview, targets),
-            attempts=attempts,
-            verifiedViaHuman=False,
-            cached=False,
-            fetchedAt=timestamp(),
-        )
-        whole = len(answers) == len(lanes) and all(answer.whole for answer in answers) and all(targets.values())
-        return outcome | ({"notes": notes} if notes else {}), whole
+        async def along(lane: Lane) -> Tried:
+            ask = partial(asker.ask, lane.query, request.ai_overview and lane.is_main)
+            return await try_in_turn(lane, ask, is_unreachable, visitor.deadline)
 
-    async def _merged(
-        self, answers: list[Answer], count: int, targets: Targets, call: Call
-    ) -> tuple[list[Fused], Overview | None]:
-        """Only wrapped links that will be returned are resolved. That can join two hits, and let another in."""
-        overview = next((answer.overview for answer in answers if answer.overview), None)
-        cited = [reference.url for reference in overview.references] if overview else []
-        while True:
-            fused = fuse([_ranking(answer, targets) for answer in answers])[:count]
-            returned = [*(one.hit.url for one in fused), *cited]
-            if not (wrapped := [url for url in returned if links.is_goto(url) and url not in targets]):
-                return fused, overview
-            targets |= await goto.resolve(self._asker, wrapped, call)
-
-    async def _top_pages(self, outcome: Outcome, question: str, options: Searching, call: Call) -> list[Outcome]:
-        urls = [result["url"] for result in outcome["results"] if not result.get("unresolved")][: options.fetch_top]
-        # Enough of a long PDF to choose passages from, without parsing all of it.
-        read = await self._reader.read_all(urls, Reading(max_chars=200_000), call)
-        return await asyncio.to_thread(budget.shared_between, read, question, options.fetch_max_chars, size_of(outcome))
+        return await asyncio.gather(*map(along, lanes))
 
 
-def _lanes(texts: list[str], options: Searching, call: Call) -> list[Lane]:
-    names, pinned = chosen_engines(options.engine, call.search)
-    for site in (*(options.site or ()), *(options.exclude_site or ())):
-        typed_domain(site, or_suffix=True)
-    lanes = []
-    for text in texts:
-        gl, hl = market.for_query(text)
-        query = Query(
-            text,
-            gl=(options.gl or gl).lower(),
-            hl=(options.hl or hl).replace("_", "-"),
-            since=options.since and options.since.lower(),
-            sites=tuple(options.site or ()),
-            excluded_sites=tuple(options.exclude_site or ()),
-        )
-        for order in [[name] for name in names] if pinned else [_auto_order(text, names)]:
-            engines = [load_engine(name, call.search.searxng_url) for name in order]
-            lanes.append(Lane(query, engines, pinned, wants_overview=options.ai_overview and text == texts[0]))
-    return lanes
-
-
-def _auto_order(text: str, configured: list[str]) -> list[str]:
-    order = list(configured)
-    if market.is_chinese(text) and {"bing", "bing-cn"} <= set(order):
-        first, second = sorted(map(order.index, ("bing", "bing-cn")))
-        order[first], order[second] = "bing-cn", "bing"
-    return order
-
-
-def _ranking(answer: Answer, targets: Targets) -> Ranking:
-    hits = [replace(hit, url=targets.get(hit.url) or hit.url) for hit in answer.hits]
-    return Ranking(answer.engine, answer.query.text, [hit for hit in hits if is_wanted(hit.url, answer.query)])
-
-
-def _unanswered(lanes: list[Lane], call: Call) -> Problem:
-    problems = [problem for lane in lanes for problem in lane.problems.values()]
-    if not problems:
-        return failed("unrelated_results", "Every result lay outside --site or inside --exclude-site.")
-    # An engine that was only skipped explains least.
-    problem = min(problems, key=lambda one: (_PRECEDENCE.index(one.status), one.reason == "unreachable"))
-    if isinstance(problem, Challenged):
-        call.challenges.append(problem.challenge)
-    if problem.status == Status.RATE_LIMITED:
-        limited = (one for one in problems if one.status == Status.RATE_LIMITED)
-        return min(limited, key=lambda one: one.fields["retryAfterMs"])
-    return problem
-
-
-def _link(url: str) -> Outcome:
-    return {"url": url} | ({"unresolved": True} if links.is_goto(url) else {})
-
-
-def _result(fused: Fused, merged: bool) -> Outcome:
-    hit = fused.hit
-    result = {"title": hit.title, **_link(hit.url), "snippet": hit.snippet, "date": hit.date}
-    return result | ({"sources": [source._asdict() for source in fused.sources]} if merged else {})
-
-
-def _overview(overview: Overview | None, targets: Targets) -> Outcome | None:
-    if overview is None:
-        return None
-    titles: dict[str, str] = {}
-    for reference in overview.references:
-        titles.setdefault(targets.get(reference.url) or reference.url, reference.title)
-    references = [{"title": title, **_link(url)} for url, title in titles.items()]
-    return {"present": True, "text": overview.text, "references": references}
+async def _read_top_pages(found: Results, reader: Reader, request: Search, call: Call) -> None:
+    top, question = found.results[: request.fetch_top], " ".join(request.queries)
+    access = {name: value for name, value in asdict(request).items() if name in Access.__struct_fields__}
+    shape = partial(budget.shared_between, question=question, chars=request.fetch_max_chars, taken=size_of(found))
+    found.pages = await reader.read(Fetch([hit.url for hit in top], max_chars=_TOP_PAGE_CHARS, **access), call, shape)
+    for hit, page in zip(top, found.pages, strict=True):
+        if hit.unresolved and isinstance(page, Page):
+            hit.url, hit.site, hit.unresolved = page.final_url, host_of(page.final_url), False

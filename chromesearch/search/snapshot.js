@@ -1,8 +1,8 @@
 // Serialises a results page for the engine parsers, adding what only the browser knows:
 // data-hidden on what a person cannot see, data-inline on a div that flows with its text.
-// With `ifChanged`, a page that is as it was at the last snapshot gives null.
+// With `ifChanged`, a page that is as it was at the last snapshot gives "".
 (ifChanged) => {
-  if (ifChanged && globalThis.unchanged) return null;
+  if (ifChanged && globalThis.unchanged) return "";
   globalThis.unchanged = true;
   new MutationObserver((_, observer) => {
     globalThis.unchanged = false;

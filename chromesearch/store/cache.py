@@ -1,19 +1,30 @@
-"""Successful answers, by key. A cache that is full, damaged or unwritable is only a miss."""
+"""Successful answers, by key. A cache that is full, damaged or unwritable is only a miss.
+
+SQLite and JSON run on a thread of the cache's own, since the loop must go on releasing every tab's requests.
+"""
 
 from __future__ import annotations
 
+import asyncio
 import hashlib
 import json
 import logging
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from chromesearch import limits
+import msgspec
+
+from chromesearch import __version__, limits
+from chromesearch.urls import within
+
+T = TypeVar("T")
 
 DEFAULT_MAX_AGE_MS = 300_000
+ANY_AGE = float("inf")
 _SCHEMA = """
     PRAGMA auto_vacuum = FULL;
     PRAGMA journal_mode = TRUNCATE;
@@ -29,8 +40,10 @@ _PRUNE = """
 log = logging.getLogger(__name__)
 
 
-def timestamp() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+def is_fresh(stored: float, max_age_ms: float | None) -> bool:
+    """An entry from the future, after the clock was set back, has no known age."""
+    limit = DEFAULT_MAX_AGE_MS if max_age_ms is None else max_age_ms
+    return limit == ANY_AGE or (limit > 0 and 0 <= (time.time() - stored) * 1000 <= limit)
 
 
 class Cache:
@@ -41,36 +54,48 @@ class Cache:
         self._capacity = capacity
         self._database: sqlite3.Connection | None = None
         self._written_since_pruning = capacity
+        self._dropped: list[str] = []
+        self._thread = ThreadPoolExecutor(1, "cache")
+
+    @property
+    def epoch(self) -> int:
+        """Taken before a page is asked for, and given to `put`."""
+        return len(self._dropped)
 
     def key(self, *parts: object) -> str:
-        return hashlib.sha256(ascii((self._scope, parts)).encode()).hexdigest()
+        return hashlib.sha256(ascii((__version__, self._scope, parts)).encode()).hexdigest()
 
-    def get(self, key: str, max_age_ms: float | None) -> Any:
-        """None is a miss. An entry from the future, after the clock was set back, has no known age."""
-        limit = DEFAULT_MAX_AGE_MS if max_age_ms is None else max_age_ms
-        if not limit:
-            return None
+    async def get(self, key: str, kind: type[T], max_age_ms: float | None) -> T | None:
+        return None if max_age_ms == 0 else await self._in_thread(lambda: self._get(key, kind, max_age_ms))
+
+    async def put(self, key: str, answer: object, hosts: Collection[str], epoch: int) -> None:
+        """An answer that was asked for before its site was dropped is not kept."""
+        if not any(within(host, domain) for domain in self._dropped[epoch:] for host in hosts):
+            await self._in_thread(lambda: self._put(key, answer, hosts))
+
+    async def drop_site(self, domain: str) -> None:
+        self._dropped.append(domain)
+        await self._in_thread(lambda: self._run("DELETE FROM answers WHERE instr(hosts, ?)", f".{domain} "))
+
+    def _in_thread(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.shield(asyncio.get_running_loop().run_in_executor(self._thread, work))
+
+    def _get(self, key: str, kind: type[T], max_age_ms: float | None) -> T | None:
         for stored, answer in self._run("SELECT stored, answer FROM answers WHERE key = ?", key):
-            if limit == float("inf") or 0 <= (time.time() - stored) * 1000 <= limit:
+            if is_fresh(stored, max_age_ms):
                 try:
-                    return json.loads(answer)
+                    return msgspec.convert(json.loads(answer), kind)
                 except ValueError:
                     self._discard()
         return None
 
-    def put(self, key: str, answer: Any, hosts: Iterable[str], keep_age: bool = False) -> None:
-        text = json.dumps(answer)
-        earlier = self._run("SELECT stored FROM answers WHERE key = ?", key) if keep_age else []
-        stored = earlier[0][0] if earlier else time.time()
-        names = "".join(f".{host} " for host in hosts)
-        self._run("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", key, stored, len(text), names, text)
+    def _put(self, key: str, answer: object, hosts: Collection[str]) -> None:
+        text, names = json.dumps(msgspec.to_builtins(answer)), "".join(f".{host} " for host in hosts)
+        self._run("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", key, time.time(), len(text), names, text)
         self._written_since_pruning += len(text)
         if self._written_since_pruning >= self._capacity / 20:
             self._written_since_pruning = 0
             self._run(_PRUNE, self._capacity * 0.95)
-
-    def drop_site(self, domain: str) -> None:
-        self._run("DELETE FROM answers WHERE instr(hosts, ?)", f".{domain} ")
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         try:

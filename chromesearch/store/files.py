@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import threading
 from pathlib import Path
 
 from chromesearch import limits
@@ -18,6 +19,7 @@ class SavedFiles:
         self._ledger = root / "files.json"
         self._max_bytes = max_bytes
         self._max_files = max_files
+        self._recording = threading.Lock()
 
     def new_path(self, wanted_name: str) -> Path:
         """An unused path that keeps what is harmless of a name that a site chose."""
@@ -28,6 +30,7 @@ class SavedFiles:
         return self._folder / f"{os.urandom(5).hex()}-{short or 'file'}"
 
     def save(self, wanted_name: str, content: bytes) -> Path:
+        """Blocks, so the keeper calls it in a thread."""
         path = self.new_path(wanted_name)
         try:
             path.write_bytes(content)
@@ -39,14 +42,26 @@ class SavedFiles:
 
     def record(self, *paths: Path) -> None:
         """Enter new files in the ledger, and prune the oldest past the caps."""
-        sizes = read_record(self._ledger) | {path.name: path.stat().st_size for path in paths}
-        total = sum(sizes.values())
-        for name in list(sizes)[: len(sizes) - len(paths)]:
-            if total <= self._max_bytes and len(sizes) <= self._max_files:
-                break
-            total -= sizes.pop(name)
-            (self._folder / Path(name).name).unlink(missing_ok=True)
-        write_record(self._ledger, sizes)
+        with self._recording:
+            sizes = self._sizes() | {path.name: path.stat().st_size for path in paths}
+            total = sum(sizes.values())
+            for name in list(sizes)[: len(sizes) - len(paths)]:
+                if total <= self._max_bytes and len(sizes) <= self._max_files:
+                    break
+                total -= sizes.pop(name)
+                (self._folder / Path(name).name).unlink(missing_ok=True)
+            write_record(self._ledger, sizes)
+
+    def remove(self, path: str) -> None:
+        if self.holds(path):
+            Path(path).unlink(missing_ok=True)
+            with self._recording:
+                write_record(
+                    self._ledger, {name: size for name, size in self._sizes().items() if name != Path(path).name}
+                )
+
+    def _sizes(self) -> dict[str, int]:
+        return read_record(self._ledger, dict[str, int]) or {}
 
     def holds(self, path: str) -> bool:
         return Path(path).parent == self._folder and Path(path).is_file()

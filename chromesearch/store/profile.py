@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chromesearch import platforms
-from chromesearch.outcomes import DENIED, error
+from chromesearch.outcomes import DENIED, Reason, error
 from chromesearch.store.record import read_record, write_record
 
 FORMAT = 1
@@ -50,11 +50,13 @@ class Profile(NamedTuple):
             _refuse_planted(self.root)
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         if platforms.owned_by_another_user(self.root):
-            raise error("profile_not_writable", f"{self.root} belongs to another user. Choose another with --profile.")
-        marker = self.root / "chromesearch.json"
-        if (found := read_record(marker).get("format", FORMAT)) != FORMAT:
             raise error(
-                "profile_too_new",
+                Reason.PROFILE_NOT_WRITABLE, f"{self.root} belongs to another user. Choose another with --profile."
+            )
+        marker = self.root / "chromesearch.json"
+        if (found := (read_record(marker, dict[str, object]) or {}).get("format", FORMAT)) != FORMAT:
+            raise error(
+                Reason.PROFILE_TOO_NEW,
                 f"{self.root} has format {found}, and this version reads format {FORMAT}. Upgrade chromesearch.",
             )
         write_record(marker, {"format": FORMAT})
@@ -84,4 +86,4 @@ def _refuse_planted(root: Path) -> None:
         except FileNotFoundError:
             planted = False
     if planted:
-        raise error("unsafe_profile", f"{root} is tracked by git or holds links, so it is not trusted. Remove it.")
+        raise error(Reason.UNSAFE_PROFILE, f"{root} is tracked by git or holds links, so it is not trusted. Remove it.")

@@ -5,23 +5,26 @@ from __future__ import annotations
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
 
 
-def read_record(path: Path) -> dict[str, Any]:
-    """A missing or damaged record reads as empty."""
+def read_record(path: Path, kind: type[T]) -> T | None:
+    """None if it is missing or damaged."""
     try:
-        record = json.loads(path.read_bytes())
+        return msgspec.convert(json.loads(path.read_bytes()), kind)
     except (OSError, ValueError):
-        return {}
-    return record if isinstance(record, dict) else {}
+        return None
 
 
-def write_record(path: Path, record: dict[str, Any]) -> None:
+def write_record(path: Path, record: object) -> None:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            json.dump(record, file)
+            json.dump(msgspec.to_builtins(record), file)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
-from chromesearch.store.cache import timestamp
+from msgspec import Struct
+
+from chromesearch.deadline import timestamp
+from chromesearch.results import SignedInSite
 from chromesearch.store.record import read_record, write_record
 
 GOOGLE_SITE = "google.com"
+
+
+class _SignIn(Struct):
+    source: str
+    url: str
+    since: str
 
 
 class SignIns:
@@ -17,14 +25,17 @@ class SignIns:
 
     @property
     def has_google(self) -> bool:
-        return GOOGLE_SITE in read_record(self._path)
+        return GOOGLE_SITE in self._all()
 
-    def others(self) -> list[dict[str, Any]]:
-        return [{"site": site, **how} for site, how in sorted(read_record(self._path).items()) if site != GOOGLE_SITE]
+    def others(self) -> list[SignedInSite]:
+        listed = (SignedInSite(site, how.source, how.url, how.since) for site, how in self._all().items())
+        return sorted((one for one in listed if one.site != GOOGLE_SITE), key=lambda one: one.site)
 
     def add(self, site: str, source: str, url: str) -> None:
-        """`source` is "login", or the browser that the cookies were imported from."""
-        write_record(self._path, read_record(self._path) | {site: {"source": source, "url": url, "since": timestamp()}})
+        write_record(self._path, self._all() | {site: _SignIn(source, url, timestamp())})
 
     def remove(self, site: str) -> None:
-        write_record(self._path, {name: how for name, how in read_record(self._path).items() if name != site})
+        write_record(self._path, {name: how for name, how in self._all().items() if name != site})
+
+    def _all(self) -> dict[str, _SignIn]:
+        return read_record(self._path, dict[str, _SignIn]) or {}

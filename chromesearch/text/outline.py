@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TypedDict
 
+from chromesearch.results import Heading
 from chromesearch.text.syntax import LINK, fenced_spans
 
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
-
-
-class Heading(TypedDict):
-    level: int
-    title: str
-    offset: int
 
 
 def outline(markdown: str) -> list[Heading]:

@@ -88,12 +88,12 @@ class _Terms:
 
 
 def _candidates(document: int, text: str, terms: _Terms, size: int) -> Iterator[_Candidate]:
-    headings = {heading["offset"]: heading for heading in outline(text)}
+    headings = {heading.offset: heading for heading in outline(text)}
     above: dict[int, Counter[str]] = {}  # by level
     for start, stop in pairwise(sorted({0, *headings, len(text)})):
         if heading := headings.get(start):
-            above = {level: counts for level, counts in above.items() if level < heading["level"]}
-            above[heading["level"]] = terms.count(heading["title"])
+            above = {level: counts for level, counts in above.items() if level < heading.level}
+            above[heading.level] = terms.count(heading.title)
         context = Counter(dict.fromkeys((term for counts in above.values() for term in counts), HEADING_WEIGHT))
         section = text[start:stop]
         for first, last in pairwise(_passage_edges(section, size)):

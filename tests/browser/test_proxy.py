@@ -60,7 +60,7 @@ def test_proxies_as_people_type_them(typed, server):
 def test_a_proxy_that_chrome_cannot_use_is_refused_without_its_password(typed):
     with pytest.raises(Problem) as raised:
         parse_proxy(typed)
-    assert raised.value.reason == "bad_proxy" and "secret" not in raised.value.message
+    assert raised.value.reason == "bad_proxy" and "secret" not in str(raised.value)
 
 
 @pytest.mark.parametrize("scheme", ["https", "socks5"])

@@ -9,8 +9,9 @@ import sys
 import pytest
 import typer
 
+from chromesearch import results
 from chromesearch.cli.main import COMMANDS, build
-from chromesearch.outcomes import EXIT_CODES, Problem
+from chromesearch.outcomes import EXIT_CODES, Problem, Reason, Record, Status
 from chromesearch.settings import load_settings
 from tests.standins import serps
 from tests.standins.engines import GOOGLE, QUERY, URLS, urls_of
@@ -130,9 +131,10 @@ def test_the_skill_is_short_and_its_flags_statuses_and_reasons_exist():
     assert len(SKILL) < 8000
     assert set(re.findall(r"--[a-z][a-z-]+", SKILL)) <= flags
     assert {status: int(code) for code, status in re.findall(r"^\| (\d+) \| `(\w+)`", SKILL, re.M)} == EXIT_CODES
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "chromesearch").rglob("*.py"))
+    records = [one for one in vars(results).values() if isinstance(one, type) and issubclass(one, Record)]
+    known = {*Status, *Reason, *results.Missing, *(name for one in records for name in one.__struct_encode_fields__)}
     words = set(re.findall(r"`([a-z]+(?:_[a-z]+|[A-Z]\w+))`", SKILL))
-    assert [word for word in words if word not in source] == []
+    assert words - known == set()
 
 
 def test_the_commands_page_is_current():

@@ -10,8 +10,10 @@ import psutil
 import pytest
 
 from chromesearch.keeper import transport
-from chromesearch.keeper.client import Client, Lifetime
+from chromesearch.keeper.connection import Connection
+from chromesearch.keeper.messages import Envelope, Lifetime, encode
 from chromesearch.keeper.server import Keeper
+from chromesearch.results import KeeperStatus
 from chromesearch.settings import LaunchSettings, SearchSettings, Settings
 from chromesearch.store.profile import Profile
 from tests.standins.pages import FACT, article_page, page
@@ -134,12 +136,12 @@ def test_the_loopback_transport_serves_only_callers_with_the_token(tmp_path):
 
     def callers():
         with socket.create_connection(listener.getsockname()) as stranger:
-            stranger.sendall(transport.encode({"verb": "status", "token": "guess"}))
+            stranger.sendall(encode({"verb": "status", "token": "guess"}))
             answers["stranger"] = stranger.recv(100)
         answers["mode"] = (tmp_path / "keeper.port").stat().st_mode & 0o777
-        client = Client(Settings(tmp_path, LaunchSettings(), SearchSettings()))
-        answers["owner"] = client.ask_running("status")["running"]
-        client.ask_running("kill")
+        connection = Connection(Settings(tmp_path, LaunchSettings(), SearchSettings()))
+        answers["owner"] = connection.status().running
+        connection._ask_running(Envelope("kill"), KeeperStatus)
 
     threading.Thread(target=callers, daemon=True).start()
     asyncio.run(asyncio.wait_for(Keeper(profile, LaunchSettings(), Lifetime.IDLE, token).run(listener), 20))

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from chromesearch import __version__
-from chromesearch.keeper import transport
+from chromesearch.keeper.messages import encode
 from tests.standins.tool import COMMAND, verdict, wait_until
 from tests.standins.web import Reply
 
@@ -26,7 +26,7 @@ def test_too_much_is_refused_under_a_cap_on_memory_and_time(tool, monkeypatch, a
 def send(tool, message):
     connection = socket.socket(socket.AF_UNIX)
     connection.connect(str(tool.profile / "keeper.sock"))
-    connection.sendall(transport.encode({"version": __version__, "token": ""} | message))
+    connection.sendall(encode({"version": __version__, "token": ""} | message))
     return connection
 
 
@@ -35,7 +35,7 @@ def test_a_full_queue_is_refused_and_drains(web, fresh):
     fresh("launch")
     with contextlib.ExitStack() as callers:
         for _ in range(200):
-            callers.enter_context(send(fresh, {"verb": "fetch", "values": {"urls": [URL]}}))
+            callers.enter_context(send(fresh, {"verb": "fetch", "values": {"url": URL}}))
         wait_until(lambda: fresh("launch", "--status")["queue"] == 200)
         assert verdict(fresh.fetch(URL)) == ("failed", "queue_full")
     web["*"] = "<p>Back.</p>"

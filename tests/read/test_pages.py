@@ -194,14 +194,6 @@ def test_a_service_worker_does_not_answer_the_next_visit(web, tool):
     assert [FACT in tool.fetch("https://worker.example/")["text"] for _ in range(2)] == [True, True]
 
 
-def test_a_page_read_before_a_slow_script_says_so_and_patient_waits_for_it(web, tool):
-    web[f"{SITE}/"] = article_page(more='<script defer src="/m.js"></script>')
-    web[f"{SITE}/m.js"] = script("document.querySelector('article p').append(' It came late.')", 4)
-    hasty, patient = tool.fetch(f"{SITE}/"), tool.fetch(f"{SITE}/", "--patient")
-    assert "--patient" in hasty["notes"][0] and "notes" not in patient
-    assert ("It came late." in hasty["text"], "It came late." in patient["text"]) == (False, True)
-
-
 def test_a_fresh_read_passes_chromes_own_cache_but_its_scripts_come_from_there(web, tool):
     lasting = {"Cache-Control": "max-age=600"}
     web["http://cached.example/a.js"] = Reply(content_type="text/javascript", headers=lasting)

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromesearch.search import links
+from chromesearch.urls import host_of
 from tests.standins import serps
 
 GOOGLE = links.GOOGLE_ORIGIN
@@ -38,8 +39,8 @@ def test_only_web_links_come_out(href):
 def test_another_sites_lookalike_is_not_unwrapped():
     url = "https://a.example/url?q=https://b.example/"
     assert links.destination(url, GOOGLE) == url
-    assert not links.is_goto("https://google.com.a.example/goto?url=x")
-    assert links.is_goto(links.destination("/goto?url=x", GOOGLE))
+    assert not links.is_wrapped("https://google.com.a.example/goto?url=x")
+    assert links.is_wrapped(links.destination("/goto?url=x", GOOGLE))
 
 
 @pytest.mark.parametrize(
@@ -85,5 +86,5 @@ def test_on_site(site, expected):
 @given(st.sampled_from(["", "https://", "//", "https://a.example/", "/url?q="]), st.text() | st.text("[]:/?#%@.a1"))
 def test_any_text_is_safe_and_cleaning_settles(start, rest):
     url = links.destination(start + rest, GOOGLE)
-    assert url is None or (links.host(url) and links.canonical(url) == links.canonical(links.clean(url)))
+    assert url is None or (host_of(url) and links.canonical(url) == links.canonical(links.clean(url)))
     assert links.clean(links.clean(start + rest)) == links.clean(start + rest)

@@ -1,3 +1,4 @@
+from chromesearch.results import Source
 from chromesearch.search.merge import Ranking, fuse
 from chromesearch.search.records import Hit
 
@@ -9,7 +10,7 @@ def ranking(engine, *names):
 def test_agreement_ranks_first_and_ties_go_to_the_earlier_list():
     fused = fuse([ranking("google", "a", "b", "c"), ranking("bing", "d", "c")])
     assert [page.hit.title for page in fused] == ["c", "a", "d", "b"]
-    assert fused[0].sources == [("google", "query", 3), ("bing", "query", 2)]
+    assert fused[0].sources == [Source("google", "query", 3), Source("bing", "query", 2)]
 
 
 def test_a_repeat_within_one_list_counts_once():

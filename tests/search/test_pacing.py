@@ -31,7 +31,7 @@ def refusal(pacing, engine="google", background=False):
     try:
         asyncio.run(pacing.reserve(engine, SETTINGS, background))
     except Problem as problem:
-        return problem.reason, problem.fields["retryAfterMs"] / 1000
+        return problem.reason, problem.failure.retry_after_ms / 1000
     return None
 
 

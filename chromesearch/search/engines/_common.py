@@ -12,6 +12,7 @@ from chromesearch.search import links
 from chromesearch.search.engines._dates import read_date, split_date
 from chromesearch.search.engines._dom import select
 from chromesearch.search.records import Hit, Query, Visit
+from chromesearch.urls import host_of
 
 _AD_CLICK = re.compile(
     r"https?://(?:[\w-]+\.)*(?:google\.[a-z.]+/(?:aclk|pagead/)|googleadservices\.com/|bing\.com/acl(?:ic)?k"
@@ -72,7 +73,7 @@ def submit(form: HtmlElement | None, url: str) -> Visit | None:
     if form is None:
         return None
     action = links.absolute(form.get("action") or url, url)
-    if not action or links.host(action).split(".")[-2:] != links.host(url).split(".")[-2:]:
+    if not action or host_of(action).split(".")[-2:] != host_of(url).split(".")[-2:]:
         return None
     fields = {field.get("name", ""): field.get("value", "") for field in select(form, "input[type=hidden][name]")}
     if form.get("method", "").lower() == "post":

@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from chromesearch.search import links
 from chromesearch.search.engines._dom import HIDDEN, has, is_block, is_within, lines_of, select, text_of
 from chromesearch.search.records import Overview, Reference
+from chromesearch.urls import host_of
 
 BOX = "[data-mcpr]"
 # "People also ask" and "Things to know". Their answers hold hits, and overviews, of their own.
@@ -81,7 +82,7 @@ def _is_in_sentence(element: HtmlElement) -> bool:
 def _is_learn_more(link: HtmlElement) -> bool:
     url = links.destination(link.get("href"), links.GOOGLE_ORIGIN) or ""
     is_about_overviews = links.on_site(url, "support.google.com/websearch") and links.parameter(url, "p") is not None
-    return is_about_overviews or links.host(url) in _SMALL_PRINT_HOSTS
+    return is_about_overviews or host_of(url) in _SMALL_PRINT_HOSTS
 
 
 def _references(sources: list[HtmlElement]) -> tuple[Reference, ...]:
@@ -91,8 +92,8 @@ def _references(sources: list[HtmlElement]) -> tuple[Reference, ...]:
         if url and not is_own_page(url) and not _is_learn_more(link):
             title = _source_title(link)
             # Each copy of a card can carry a different token, so /goto links are told apart by what they show.
-            key = text_of(_card_of(link)) + title if links.is_goto(url) else url
-            by_page.setdefault(key, Reference(title or links.host(url), url))
+            key = text_of(_card_of(link)) + title if links.is_wrapped(url) else url
+            by_page.setdefault(key, Reference(title or host_of(url), url))
     return tuple(by_page.values())
 
 

@@ -12,6 +12,7 @@ from chromesearch.search.engines._common import address, distinct, language_of, 
 from chromesearch.search.engines._dates import read_date
 from chromesearch.search.engines._dom import first, has, is_within, parse_html, select, text_of
 from chromesearch.search.records import Hit, PageKind, Query, ResultsPage, Visit
+from chromesearch.urls import host_of
 
 _ORIGIN = "https://duckduckgo.com"
 _NO_REGION = "wt-wt"
@@ -80,7 +81,7 @@ def _lite_hits(page: HtmlElement) -> Iterator[Hit | None]:
 
 
 def _is_another_search(url: str) -> bool:
-    return links.host(url) == "duckduckgo.com" and links.parameter(url, "q") is not None
+    return host_of(url) == "duckduckgo.com" and links.parameter(url, "q") is not None
 
 
 def _next_form(page: HtmlElement) -> HtmlElement | None:

@@ -13,6 +13,7 @@ from chromesearch.search.engines._common import address, distinct, make_hit, nex
 from chromesearch.search.engines._dom import first, has, is_within, lines_of, parse_html, select, text_of
 from chromesearch.search.engines._google_overview import BOX, FOLDED_PANELS, find_box, is_own_page, read_overview
 from chromesearch.search.records import Hit, PageKind, Query, ResultsPage, Visit
+from chromesearch.urls import host_of
 
 GATE_MOST_CHARS = 500  # an interstitial says a sentence or two
 
@@ -98,8 +99,12 @@ def _snippet(link: HtmlElement, block: HtmlElement) -> str:
 
 
 def _is_challenge(page: HtmlElement, url: str) -> bool:
-    path = urlsplit(url).path if links.host(url) else ""
-    return path.startswith(("/sorry", "/httpservice/retry/enablejs")) or has(page, "#captcha-form, .g-recaptcha")
+    path = urlsplit(url).path if host_of(url) else ""
+    return (
+        links.is_sorry(url)
+        or path.startswith("/httpservice/retry/enablejs")
+        or has(page, "#captcha-form, .g-recaptcha")
+    )
 
 
 def _says_no_results(page: HtmlElement) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import socket
 import subprocess
@@ -11,91 +10,114 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from enum import StrEnum
-from typing import Any
+
+from msgspec.structs import replace
 
 from chromesearch import __version__, limits, platforms
 from chromesearch.deadline import Deadline
 from chromesearch.keeper import transport
-from chromesearch.outcomes import Outcome, Problem, error, failed, usage
+from chromesearch.keeper.messages import (
+    HEARTBEAT_SECONDS,
+    LATE_SECONDS,
+    Control,
+    Envelope,
+    Lifetime,
+    Orders,
+    decode_reply,
+    encode,
+)
+from chromesearch.options import values_of
+from chromesearch.outcomes import Outcome, Problem, Reason, error, failed, usage
+from chromesearch.requests import Request
+from chromesearch.results import KeeperStatus, Retired
 from chromesearch.settings import Settings
 from chromesearch.store.profile import Profile, workspace_profile
 
+Progress = Callable[[str], object]
+
 _START_SECONDS = 20
-_SILENCE_SECONDS = 10 * transport.HEARTBEAT_SECONDS
-_LATE_SECONDS = 2  # past a deadline, for the keeper's own account of it
+_SILENCE_SECONDS = 10 * HEARTBEAT_SECONDS
+_LATE_SILENCE_SECONDS = HEARTBEAT_SECONDS + 1  # once the deadline has passed
 _EXIT_SECONDS = 15
 _ASK_MS = 6000
-_REPEATABLE = ("search", "fetch", "account", "launch")
 _ANONYMOUS_NOTE = (
     "This call could not write the user's profile, so it ran on an anonymous one in the workspace. "
     "For a warm, signed-in browser, run launch once outside the sandbox."
 )
 
 
-class Lifetime(StrEnum):
-    CALL = "call"  # until the process that started it is done
-    IDLE = "idle"  # until it has been unused for a while
-    PINNED = "pinned"  # until `launch --kill`
-
-
 class _Dropped(Exception):
     """The keeper went away. It had taken the request if `args[0]`."""
 
 
-class Client:
+class Connection:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.profile = Profile(settings.home, settings.home)
         self.held: subprocess.Popen[bytes] | None = None  # a keeper that ends with us
         self._starting = threading.Lock()
 
-    def request(
-        self,
-        verb: str,
-        values: dict[str, Any],
-        deadline: Deadline = Deadline(),  # noqa: B008
-        *,
-        lifetime: Lifetime = Lifetime.IDLE,
-        background: bool = False,
-        progress: Callable[[str], None] = lambda _: None,
-    ) -> Outcome:
+    def send(self, request: Request, lifetime: Lifetime, background: bool, progress: Progress) -> Outcome:
         """`progress` gets news, and an empty string at each heartbeat; it may raise to abandon the request."""
-        message = {
-            "verb": verb,
-            "values": values,
-            "launch": self.settings.launch.fingerprints(),
-            "search": self.settings.search,
-            "display": platforms.display_of(os.environ),
-            "background": background,
-            "pin": lifetime == Lifetime.PINNED,
-        }
-        tries = 3
+        deadline, tries = Deadline.after(request.deadline), 3
+        envelope = Envelope(
+            request.verb,
+            values_of(request),
+            launch=self.settings.launch.fingerprints(),
+            search=self.settings.search,
+            display=platforms.display_of(os.environ),
+            background=background,
+            pin=lifetime == Lifetime.PINNED,
+        )
         while True:
             tries -= 1
             link = self._connect() or self._start(lifetime, deadline)
             try:
-                outcome = _exchange(link, message, deadline, progress)
+                outcome = _exchange(link, envelope, deadline, progress)
             except _Dropped as dropped:
-                if tries and (verb in _REPEATABLE or not dropped.args[0]):
+                if tries and (request.repeatable or not dropped.args[0]):
                     continue
-                raise error("keeper_lost", "The keeper ended during the call. Try again: a new one starts.") from None
-            if outcome.get("reason") == "settings_conflict" and tries and self.profile.is_writable():
-                retired = self.ask_running("retire") or {"status": "ok"}
-                if retired["status"] == "ok":
-                    lifetime = Lifetime.PINNED if retired.get("pinned") else lifetime
+                raise error(
+                    Reason.KEEPER_LOST, "The keeper ended during the call. Try again: a new one starts."
+                ) from None
+            if outcome.reason == Reason.SETTINGS_CONFLICT and tries and self.profile.is_writable():
+                retired = self._ask_running(Envelope(Control.RETIRE), Retired) or Retired(pinned=False)
+                if isinstance(retired, Retired):
+                    lifetime = Lifetime.PINNED if retired.pinned else lifetime
                     continue
             if self.profile.anonymous:
-                outcome["anonymousProfile"] = str(self.profile.root)
-                outcome["notes"] = [*outcome.get("notes", ()), _ANONYMOUS_NOTE]
+                outcome.anonymous_profile = str(self.profile.root)
+                outcome.notes.append(_ANONYMOUS_NOTE)
             return outcome
 
-    def ask_running(self, verb: str, values: dict[str, Any] | None = None) -> Outcome | None:
+    def send_if_running(self, request: Request) -> Outcome | None:
         """None if no keeper is running. Starts nothing."""
-        with contextlib.suppress(_Dropped):
-            if link := self._connect():
-                return _exchange(link, {"verb": verb, "values": values or {}}, Deadline.after(_ASK_MS), lambda _: None)
-        return None
+        return self._ask_running(Envelope(request.verb, values_of(request)), Outcome)
+
+    def status(self) -> Outcome:
+        """Starts nothing."""
+        if running := self._ask_running(Envelope(Control.STATUS), KeeperStatus):
+            return running
+        from chromesearch.search.pacing import Pacing
+
+        pacing = Pacing(self.profile)
+        return KeeperStatus(
+            running=False,
+            browser=None,
+            profile=str(self.profile.root),
+            cooldowns=pacing.cooldowns(),
+            searches_last_hour=pacing.searches_last_hour(),
+            queue=0,
+        )
+
+    def kill(self) -> Outcome:
+        from chromesearch.browser import processes
+
+        with contextlib.suppress(Problem):
+            self._ask_running(Envelope(Control.KILL), KeeperStatus)
+        # That covers a keeper that is stuck or was killed, and waits for a healthy one to exit.
+        processes.end_keeper(self.profile.root)
+        return self.status()
 
     def close(self) -> None:
         """A keeper that ends with us gets time to close Chrome, which saves its cookies."""
@@ -103,6 +125,12 @@ class Client:
             self.held.stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.held.wait(_EXIT_SECONDS)
+
+    def _ask_running(self, envelope: Envelope, usual: type[Outcome]) -> Outcome | None:
+        with contextlib.suppress(_Dropped):
+            if link := self._connect():
+                return _exchange(link, envelope, Deadline.after(_ASK_MS), lambda _: None, usual)
+        return None
 
     def _connect(self) -> tuple[socket.socket, str] | None:
         profile = Profile(self.settings.home, self.settings.home)
@@ -140,8 +168,7 @@ def _spawn(profile: Profile, settings: Settings, lifetime: Lifetime) -> subproce
             **platforms.detached(),
         )
     assert keeper.stdin
-    orders = {"root": str(profile.root), "home": str(profile.home), "launch": settings.launch, "lifetime": lifetime}
-    keeper.stdin.write(transport.encode(orders))
+    keeper.stdin.write(encode(Orders(str(profile.root), str(profile.home), settings.launch, lifetime)))
     keeper.stdin.flush()
     if lifetime != Lifetime.CALL:
         keeper.stdin.close()
@@ -152,34 +179,37 @@ def _when_listening(profile: Profile, keeper: subprocess.Popen[bytes], deadline:
     while not (link := transport.connect(profile.root)):
         if keeper.poll():
             last_line = profile.log.read_bytes().decode(errors="replace").strip().rpartition("\n")[2]
-            raise error("keeper_failed", f"The keeper did not start: {last_line} See {profile.log}.")
+            raise error(Reason.KEEPER_FAILED, f"The keeper did not start: {last_line} See {profile.log}.")
         if not deadline.left:
-            raise error("keeper_failed", "No keeper answered in time. If one is stuck, launch --kill ends it.")
+            raise error(Reason.KEEPER_FAILED, "No keeper answered in time. If one is stuck, launch --kill ends it.")
         time.sleep(0.004)
     return link
 
 
 def _exchange(
-    link: tuple[socket.socket, str], message: dict[str, Any], deadline: Deadline, progress: Callable[[str], None]
+    link: tuple[socket.socket, str],
+    envelope: Envelope,
+    deadline: Deadline,
+    progress: Progress,
+    usual: type[Outcome] = Outcome,
 ) -> Outcome:
     connection, token = link
-    seconds, taken = deadline.timeout, False
-    request = transport.encode(message | {"version": __version__, "token": token, "seconds": seconds})
+    request, taken = encode(replace(envelope, version=__version__, token=token, seconds=deadline.timeout)), False
     with connection, connection.makefile("rb") as replies:
         if len(request) > limits.REQUEST_BYTES:
-            raise usage(f"The request is over the limit of {limits.REQUEST_BYTES // limits.MB} MB.", "too_large")
-        last_chance = Deadline(deadline.at + _LATE_SECONDS)
+            raise usage(f"The request is over the limit of {limits.REQUEST_BYTES // limits.MB} MB.", Reason.TOO_LARGE)
+        last_chance = Deadline(deadline.at + LATE_SECONDS + 1)
         try:
             connection.sendall(request)
             while True:
-                connection.settimeout(max(0.001, last_chance.within(_SILENCE_SECONDS).left))
+                silence = min(_SILENCE_SECONDS, deadline.left + _LATE_SILENCE_SECONDS)
+                connection.settimeout(max(0.001, last_chance.within(silence).left))
                 if not (line := replies.readline()).endswith(b"\n"):
                     raise _Dropped(taken)
-                reply, taken = json.loads(line), True
-                if "outcome" in reply:
-                    outcome: Outcome = reply["outcome"]
-                    return outcome
-                progress(reply["progress"])
+                reply, taken = decode_reply(line, usual), True
+                if isinstance(reply, Outcome):
+                    return reply
+                progress(reply)
         except TimeoutError:
             raise _unanswered(deadline) from None
         except ConnectionError:
@@ -188,5 +218,5 @@ def _exchange(
 
 def _unanswered(deadline: Deadline) -> Problem:
     if deadline.left:
-        return error("keeper_unresponsive", "The keeper has stopped answering. Run launch --kill, then try again.")
-    return failed("timeout", "The deadline passed with no answer. Try again, or raise --deadline.")
+        return error(Reason.KEEPER_UNRESPONSIVE, "The keeper has stopped answering. Run launch --kill, then try again.")
+    return failed(Reason.TIMEOUT, "The deadline passed with no answer. Try again, or raise --deadline.")

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import browser_cookie3
 
-from chromesearch.browser.cookies import Cookie, belongs_to, is_googles
-from chromesearch.outcomes import Problem, Status, usage
+from chromesearch.cookies import Cookie, belongs_to, is_googles
+from chromesearch.outcomes import Reason, not_logged_in, usage
 from chromesearch.urls import site_of
 
 BROWSERS = {
@@ -33,7 +33,9 @@ def read_cookies(source: str, site: str) -> list[Cookie]:
     if name.lower() not in BROWSERS:
         raise usage(f"--import-from takes {', '.join(BROWSERS)}, or BROWSER:PROFILE_FOLDER; not {source!r}.")
     if is_googles(site):
-        raise usage(f"{site} uses Google's account cookies, which are never imported. Run login.", "google_sign_in")
+        raise usage(
+            f"{site} uses Google's account cookies, which are never imported. Run login.", Reason.GOOGLE_SIGN_IN
+        )
     instead = f"Sign in with: login https://{site}/"
     try:
         return _from_copy(name.lower(), folder, site)
@@ -44,7 +46,7 @@ def read_cookies(source: str, site: str) -> list[Cookie]:
             why = "its cookie file is locked or protected; closing it may help"
         else:
             why = "no cookie file of it was found"
-        raise Problem(Status.NOT_LOGGED_IN, "import_failed", f"{source} cannot be read: {why}. {instead}") from None
+        raise not_logged_in(Reason.IMPORT_FAILED, f"{source} cannot be read: {why}. {instead}") from None
 
 
 def _from_copy(name: str, folder: str, site: str) -> list[Cookie]:
@@ -65,15 +67,15 @@ def _from_copy(name: str, folder: str, site: str) -> list[Cookie]:
         database.close()
         browser.domain_name = site_of(site)
         return [
-            {
-                "name": cookie.name,
-                "value": cookie.value,
-                "domain": cookie.domain,
-                "path": cookie.path,
-                "secure": bool(cookie.secure),
-                "httpOnly": cookie.has_nonstandard_attr("HTTPOnly"),
-                "expires": cookie.expires,
-            }
+            Cookie(
+                cookie.name,
+                cookie.value,
+                cookie.domain,
+                cookie.path,
+                secure=bool(cookie.secure),
+                http_only=cookie.has_nonstandard_attr("HTTPOnly"),
+                expires=cookie.expires or -1,
+            )
             for cookie in browser.load()
             if belongs_to(cookie.domain, site) and not cookie.is_expired(int(time.time()))
         ]

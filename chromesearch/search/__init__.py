@@ -1,0 +1,1 @@
+"""Searching. `searcher.py` reads top to bottom: plan, ask with fallback, merge, report."""
