@@ -9,7 +9,7 @@ override FILE := $(value FILE)
 override OUT := $(value OUT)
 export Q FILE OUT
 
-.PHONY: help setup search batch test lint docs bench soak test-dsh test-grid lock system-packages
+.PHONY: help setup search batch test test-sandboxed lint docs bench soak test-dsh test-grid lock system-packages
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -25,6 +25,9 @@ batch: setup ## Run a list: make batch FILE=list.txt OUT=results.jsonl
 
 test: $(DEV_SETUP) system-packages ## Run the tests, in real Chromium against loopback stand-ins
 	$(BIN)/pytest
+
+test-sandboxed: $(DEV_SETUP) system-packages ## Run the guard and hand-off tests as an ordinary user, with Chrome's sandbox on
+	$(BIN)/python tools/as_ordinary_user.py $(BIN)/pytest -p no:cacheprovider tests/browser/test_guard.py tests/browser/test_confinement.py tests/human/test_handoff.py
 
 lint: $(DEV_SETUP) ## Run ruff, and mypy for Linux, macOS and Windows
 	$(BIN)/ruff check
@@ -51,7 +54,7 @@ lock: ## Pin the newest versions in constraints.txt (needs uv)
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade --no-annotate --no-header -q -o constraints.txt
 
 system-packages:
-	@tools/system-packages chromium:chromium chromedriver:chromium-driver Xvfb:xvfb xdotool:xdotool git:git bwrap:bubblewrap
+	@tools/system-packages chromium:chromium chromedriver:chromium-driver Xvfb:xvfb xdotool:xdotool git:git bwrap:bubblewrap npm:npm
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

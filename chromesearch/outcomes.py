@@ -95,6 +95,7 @@ class Reason(StrEnum):
     # The browser
     BROWSER_BROKEN = auto()
     BROWSER_CRASHED = auto()
+    BROWSER_OUTDATED = auto()
     BROWSER_START_FAILED = auto()
     DOWNLOAD_FAILED = auto()
     DRIVER_MISMATCH = auto()

@@ -9,7 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TypedDict
 
@@ -25,6 +25,7 @@ UNIX_FAMILY: int = getattr(socket, "AF_UNIX", -1)
 _PR_SET_PDEATHSIG = 1
 _SYS_PIDFD_GETFD = 438
 _SOCKET_PATH_BYTES = 100
+_MACOS_DESCRIPTORS = 256  # its usual limit
 
 
 class Spawning(TypedDict, total=False):
@@ -221,3 +222,30 @@ def stop_listening(pid: int, descriptors: list[int]) -> bool:
     except (OSError, AttributeError):  # some Python builds lack pidfd_open
         return False
     return True
+
+
+def driver_spawning() -> Spawning:
+    """On macOS a child's limits cannot be changed later, so the driver starts with those of `few_descriptors`."""
+    if sys.platform != "darwin":
+        return tied_to_parent()
+    import resource
+
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8 * _MACOS_DESCRIPTORS), most))  # ours must outlast its
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (_MACOS_DESCRIPTORS, most))}
+
+
+@contextlib.contextmanager
+def few_descriptors(pid: int) -> Iterator[int | None]:
+    """How many more files the driver can open meanwhile, at most. None where there is no such limit."""
+    if sys.platform == "linux":
+        import resource
+
+        usual = resource.prlimit(pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(pid, resource.RLIMIT_NOFILE, (3, usual[1]))
+        try:
+            yield 0
+        finally:
+            resource.prlimit(pid, resource.RLIMIT_NOFILE, usual)
+    else:
+        yield _MACOS_DESCRIPTORS if sys.platform == "darwin" else None

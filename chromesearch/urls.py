@@ -25,14 +25,18 @@ def web_url(typed: str) -> str:
     if not _SCHEME.match(url):
         url = ("http://" if _PLAIN_HTTP_HOST.match(url) else "https://") + url
     if not url.lower().startswith(("http://", "https://")):
-        raise failed(Reason.REFUSED_URL, f"{typed!r} is not an http or https URL, and only those are opened.")
+        raise failed(
+            Reason.REFUSED_URL, f"{without_login(typed)!r} is not an http or https URL, and only those are opened."
+        )
     try:
         parts = urlsplit(url)
         valid = bool(parts.hostname) and parts.port != 0 and not re.search(r"[\s\\\x00-\x1f]", parts.netloc)
     except ValueError:
         valid = False
     if not valid:
-        raise failed(Reason.REFUSED_URL, f"{typed!r} is not a valid URL. To look for those words, use search.")
+        raise failed(
+            Reason.REFUSED_URL, f"{without_login(typed)!r} is not a valid URL. To look for those words, use search."
+        )
     return url
 
 
@@ -44,8 +48,14 @@ def host_of(url: str) -> str:
 
 
 def origin_of(url: str) -> str:
+    """As Chrome spells it: in lower case, with no default port."""
     parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower().removesuffix(default_port)}"
+
+
+def without_login(url: str) -> str:
+    return re.sub(r"^(\s*<?(?:[a-z]+://)?)[^/?#]*@", r"\1", url, flags=re.IGNORECASE)
 
 
 def within(host: str, domain: str) -> bool:

@@ -6,12 +6,16 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Coroutine, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from chromesearch import limits
 from chromesearch.browser import processes
+from chromesearch.browser.downloads import Downloads
+from chromesearch.browser.driver_port import close_port
+from chromesearch.browser.flags import HEIGHT, WIDTH
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.tab import Tab
 from chromesearch.browser.tunnel import CommandFailed, Message, Tunnel, browser_lost
@@ -24,6 +28,8 @@ if TYPE_CHECKING:
     from chromesearch.browser.launcher import Session
 
 _HOLD_PAGES = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": [{"type": "page"}]}
+# A tab that is behind another gets one frame a second, and many pages draw their text frame by frame.
+_OWN_WINDOW = {"newWindow": True, "background": True, "width": WIDTH, "height": HEIGHT}
 _COMMAND_SECONDS = 15
 _WATCH_SECONDS = 0.5
 _TIDY_AFTER_TABS = 25
@@ -42,6 +48,7 @@ class Chrome:
         self._session = session
         self._tunnel = tunnel
         self._proxy = proxy
+        self._downloads = Downloads(tunnel, session.downloads) if session.downloads else None
         self._spare: asyncio.Task[Tab] | None = None
         self._chores: set[asyncio.Task[Any]] = set()
         self._open_tabs = 0
@@ -64,17 +71,13 @@ class Chrome:
             await asyncio.to_thread(session.end)
             raise
         if session.driver and session.facts:
-            session.facts.driver_port_closed = processes.close_ports(session.driver)
+            session.facts.driver_port_closed = await asyncio.to_thread(close_port, session.driver)
         return chrome
 
     @property
     def alive(self) -> bool:
         browser = self._session.browser
         return not self._tunnel.lost and (browser is None or processes.is_running(browser))
-
-    @property
-    def _is_headed(self) -> bool:
-        return self.facts is not None and self.facts.headed
 
     @property
     def worn(self) -> bool:
@@ -125,7 +128,7 @@ class Chrome:
         target = self._tunnel.first_tab
         async with self._answering():
             attached = await self._tunnel.cdp(None, "Target.attachToTarget", targetId=target, flatten=True)
-            tab = await self._prepared(target, attached["sessionId"], windowed=self._is_headed)
+            tab = await self._prepared(target, attached["sessionId"])
             await tab.obey(rules)
         return tab
 
@@ -183,19 +186,18 @@ class Chrome:
 
     async def _new_tab(self, jar: str | None) -> Tab:
         where = {"browserContextId": jar} if jar else {}
-        creating = self._chore(
-            self._tunnel.cdp(None, "Target.createTarget", url="about:blank", background=True, **where)
-        )
+        creating = self._chore(self._tunnel.cdp(None, "Target.createTarget", url="about:blank", **_OWN_WINDOW, **where))
         self._creating.add(creating)
         try:
             target = (await creating)["targetId"]
         finally:
             self._creating.discard(creating)
-        return await self._prepared(target, self._sessions.pop(target), windowed=False)  # Chrome attaches, then answers
+        return await self._prepared(target, self._sessions.pop(target), jar)  # Chrome attaches, then answers
 
-    async def _prepared(self, target: str, session: str, windowed: bool) -> Tab:
-        tab = Tab(self._tunnel, target, session, self._proxy)
-        await tab.prepare(windowed)
+    async def _prepared(self, target: str, session: str, jar: str | None = None) -> Tab:
+        download = partial(self._downloads.save, target, jar) if self._downloads else None
+        tab = Tab(self._tunnel, target, session, self._proxy, download)
+        await tab.prepare()
         return tab
 
     async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:
@@ -219,6 +221,8 @@ class Chrome:
             await self._tunnel.cdp(None, "Target.closeTarget", targetId=target)
 
     def _on_browser_event(self, name: str, event: Message) -> None:
+        if self._downloads:
+            self._downloads.on_event(name, event)
         if name == "Target.attachedToTarget" and event["waitingForDebugger"]:
             self._sessions[event["targetInfo"]["targetId"]] = event["sessionId"]
             self._chore(self._close_unless_ours(event["targetInfo"]["targetId"], event["sessionId"]))

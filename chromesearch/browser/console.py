@@ -12,7 +12,7 @@ from chromesearch.results import ConsoleEntry, NetworkError
 
 T = TypeVar("T")
 
-_PHONE = (390, 844)
+_PHONE = {"width": 390, "height": 844}
 _PHONE_AGENT = (
     "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0 Mobile Safari/537.36"
 )
@@ -63,7 +63,7 @@ class Console:
 
 
 async def as_phone(tab: Tab, version: str) -> None:
-    await tab.resize(*_PHONE, mobile=True)
+    await tab.send("Emulation.setDeviceMetricsOverride", **_PHONE, deviceScaleFactor=1, mobile=True)
     agent = _PHONE_AGENT.format(version.partition(".")[0])
     await tab.send("Emulation.setUserAgentOverride", userAgent=agent, platform="Linux armv81")
     await tab.send("Emulation.setTouchEmulationEnabled", enabled=True)

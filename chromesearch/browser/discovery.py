@@ -96,7 +96,7 @@ def named_program(named: str, variable: str) -> Path:
 
 
 def find_browsers(named: str | None, home: Path, versions: Versions) -> Iterator[Browser]:
-    """Working browsers, best first: the one named, else bundled, system paths, PATH, then other tools' caches."""
+    """Working browsers, best first: the one named, else ours or the system's, then other tools' caches."""
     if named:
         path = named_program(named, "CHROME_PATH")
         if not (version := versions.of(path)):
@@ -106,7 +106,7 @@ def find_browsers(named: str | None, home: Path, versions: Versions) -> Iterator
         yield Browser(path, version)
         return
     seen: dict[Path, str | None] = {}
-    for path in _candidates(home):
+    for path in _candidates(home, versions):
         if path.is_file() and os.access(path, os.X_OK) and path.resolve() not in seen:
             seen[path.resolve()] = version = versions.of(path)
             if version:
@@ -154,10 +154,16 @@ def _why_not(program: Path) -> str:
     return missing_libraries(program) or "Set CHROME_PATH to a working Chrome, or run install-browser."
 
 
-def _candidates(home: Path) -> Iterator[Path]:
-    yield from _unpacked(home / INSTALLED_FOLDER, "[0-9]*")
-    yield from platforms.system_browsers()
-    yield from map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
+def _candidates(home: Path, versions: Versions) -> Iterator[Path]:
+    """Ours comes before the system's, which updates itself, only while it is no older."""
+
+    def number(path: Path) -> list[int]:
+        return list(map(int, (versions.of(path) or "0").split(".")))
+
+    ours = list(_unpacked(home / INSTALLED_FOLDER, "[0-9]*"))
+    systems = [*platforms.system_browsers(), *map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))]
+    first = next(filter(Path.is_file, systems), None) if ours else None
+    yield from [*systems, *ours] if first and number(first) > number(ours[0]) else [*ours, *systems]
     for cache, pattern in platforms.tool_caches():
         yield from _unpacked(cache, pattern)
 

@@ -13,7 +13,7 @@ from chromesearch.browser.guard import FAKE_IP_NETWORKS, LOCAL_NETWORKS
 from chromesearch.proxy import DIRECT, Proxy
 from chromesearch.settings import LaunchSettings
 
-WIDTH, HEIGHT = 1280, 900
+WIDTH, HEIGHT = 1280, 1000  # of the window
 
 _EVERY_LAUNCH = (
     # One key store for every launch on our folders, or Chrome discards the cookies.
@@ -25,8 +25,7 @@ _EVERY_LAUNCH = (
     "--no-default-browser-check",
     "--hide-crash-restore-bubble",
     "--disable-search-engine-choice-screen",
-    # Nothing but the pages asked for goes over the network, or runs.
-    "--disable-background-networking",
+    # Nothing but the pages asked for runs.
     "--disable-component-update",
     "--disable-sync",
     "--disable-extensions",
@@ -36,7 +35,7 @@ _EVERY_LAUNCH = (
 _DRIVEN = (
     "--remote-debugging-pipe",  # a debugging port would be open to every local user
     "--disable-blink-features=AutomationControlled",  # the pipe alone sets navigator.webdriver
-    "--block-new-web-contents",  # a pop-up would be outside the guard
+    "--disable-background-networking",  # the sign-in window needs it, for Safe Browsing's lists
     "--deny-permission-prompts",  # local network access among them
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",  # UDP would pass both the proxy and the guard
     "--js-flags=--max-old-space-size=1024",  # a page that eats memory crashes alone, and soon
@@ -56,10 +55,24 @@ _UNUSED_FEATURES = (
     "HttpsUpgrades",  # the URL asked for is the one opened
 )
 # Chromedriver's own defaults that we take back.
-EXCLUDED_SWITCHES = ("enable-automation", "disable-popup-blocking", "enable-logging", "allow-pre-commit-input")
+EXCLUDED_SWITCHES = (
+    "enable-automation",
+    "disable-popup-blocking",
+    "enable-logging",
+    "allow-pre-commit-input",
+    "disable-client-side-phishing-detection",
+)
+_BLOCK = 2
 PREFERENCES: dict[str, Any] = {
     "net.network_prediction_options": 2,  # prefetching and preconnecting would go round the guard
-    "download_restrictions": 3,  # files are read from the response, never saved by Chrome
+    "download_restrictions": 3,  # a page cannot make Chrome save a file; see downloads.py
+    # The driver's own preferences grant these to every site, so no prompt would be there to deny.
+    **{
+        f"profile.{table}.{permission}": _BLOCK
+        for table in ("default_content_setting_values", "default_content_settings")
+        for permission in ("geolocation", "notifications")
+    },
+    "profile.content_settings.pattern_pairs": {},  # the camera and the microphone
     "credentials_enable_service": False,
     "signin.allowed": False,  # or Chrome would keep a token with which to restore Google's cookies
     "signin.allowed_on_next_startup": False,

@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from chromesearch import platforms
 from chromesearch.browser.discovery import INSTALLED_FOLDER, VERSION, Browser, missing_libraries, newest_first
+from chromesearch.browser.upkeep import RENEW_AFTER_DAYS, days_since_current
 from chromesearch.outcomes import Problem, Reason, error
 from chromesearch.results import InstalledBrowser
 from chromesearch.settings import LaunchSettings
@@ -32,11 +33,15 @@ def install_browser(home: Path, settings: LaunchSettings, force: bool) -> Instal
     folder = home / INSTALLED_FOLDER
     with _only_installer(folder):
         present = [path for path in newest_first(folder.glob("[0-9]*")) if _program(path, platforms.unpacked_browser())]
-        fresh = force or not present
-        if fresh:
-            installed = _install(settings, folder, _STABLE, ("channels", "Stable"), ("chrome", "chromedriver"))
-        else:
-            installed = present[0]
+        installed, fresh = present[0] if present else folder, False
+        if force or not present or days_since_current(installed) > RENEW_AFTER_DAYS:
+            kept = None if force else installed
+            installed = _install(settings, folder, _STABLE, ("channels", "Stable"), ("chrome", "chromedriver"), kept)
+            installed.touch()
+            fresh = installed != kept
+            for superseded in present[1:]:  # the last one may still be running
+                if superseded != installed:
+                    shutil.rmtree(superseded, ignore_errors=True)
     browser = _program(installed, platforms.unpacked_browser())
     if browser and (advice := missing_libraries(browser)):
         raise error(
@@ -73,7 +78,12 @@ def _only_installer(folder: Path) -> Iterator[None]:
 
 
 def _install(
-    settings: LaunchSettings, folder: Path, manifest: str, entry: tuple[str, str], programs: tuple[str, ...]
+    settings: LaunchSettings,
+    folder: Path,
+    manifest: str,
+    entry: tuple[str, str],
+    programs: tuple[str, ...],
+    kept: Path | None = None,
 ) -> Path:
     """Unpack beside the final folder and rename, so that an interrupted install leaves nothing that looks whole."""
     platform, mirror = platforms.download_platform(), (settings.mirror or "").rstrip("/")
@@ -83,6 +93,8 @@ def _install(
     try:
         release = _get(url, settings).json()[entry[0]].get(entry[1], {})
         version = release.get("version", "")
+        if kept and kept.name == version:
+            return kept
         for program in programs:
             offered = {build["platform"]: build["url"] for build in release.get("downloads", {}).get(program, [])}
             if platform not in offered or not VERSION.fullmatch(version):

@@ -6,7 +6,7 @@ import contextlib
 import hashlib
 import logging
 import os
-import shutil
+import secrets
 import socket
 import subprocess
 import threading
@@ -28,7 +28,7 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from urllib3.exceptions import HTTPError
 
 from chromesearch import platforms
-from chromesearch.browser import flags, processes
+from chromesearch.browser import data_folder, flags, processes, upkeep
 from chromesearch.browser.discovery import Browser, Versions, find_browsers
 from chromesearch.browser.driver import Driver, find_driver
 from chromesearch.outcomes import Problem, Reason, error, failed
@@ -40,8 +40,6 @@ _START_SECONDS = 30
 _EXIT_SECONDS = 5
 _EXIT_CHECK_SECONDS = 0.15
 _FAILURES = (WebDriverException, HTTPError, OSError, psutil.Error)
-# A killed Chrome's locks, the tabs that it would restore, and the one component that it loads code from.
-_LEFTOVERS = ("SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "WidevineCdm")
 _SANDBOX_FIX = (
     "Chrome's sandbox cannot start for this build. Install your system's Chrome or Chromium package, "
     "or give this one an AppArmor profile that allows user namespaces."
@@ -56,9 +54,10 @@ class Session:
 
     socket_url: str
     end: Callable[[], None]
-    facts: RunningBrowser | None = None  # these three are known only on this machine
+    facts: RunningBrowser | None = None  # these four are known only on this machine
     driver: psutil.Process | None = None
     browser: psutil.Process | None = None
+    downloads: Path | None = None
 
 
 class _QuickService(Service):
@@ -102,6 +101,7 @@ class Launcher:
         """An ordinary window that nothing drives."""
         browser, sandbox = self._browser()
         folder = self._cleared_folder(name, browser)
+        data_folder.turn_on_safe_browsing(folder)
         process = psutil.Popen(
             [str(browser.path), *flags.plain_flags(self._settings, folder, sandbox), url],
             env=_environment(display),
@@ -125,16 +125,13 @@ class Launcher:
 
     def _cleared_folder(self, name: str, browser: Browser) -> Path:
         folder = self.folder(name, browser)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        processes.end_remembered(folder / "processes.json")
-        for leftover in map(folder.joinpath, _LEFTOVERS):
-            if leftover.is_symlink():
-                leftover.unlink()
-            shutil.rmtree(leftover, ignore_errors=True)
+        data_folder.prepare(folder)
         return folder
 
     def _start_any(self, start: Callable[[Browser, Driver, bool], Session]) -> Session:
         for browser in find_browsers(self._settings.chrome, self._profile.home, self._versions):
+            if upkeep.renew(browser, self._settings, self._profile):
+                return self._start_any(start)
             driver = find_driver(browser, self._settings, self._profile, self._versions)
             sandbox = self._working[1] if self._working else not platforms.is_root()
             try:
@@ -158,14 +155,17 @@ class Launcher:
     ) -> Session:
         folder = self._cleared_folder(name, browser)
         headed = display is not None or self._settings.headed
-        options = _options(flags.driven_flags(self._settings, browser, folder, sandbox, headed), browser.is_edge)
+        options = _options(
+            flags.driven_flags(self._settings, browser, folder, sandbox, headed), browser.is_edge, headed
+        )
         options.binary_location = str(browser.path)
+        secret = secrets.token_hex(16)
         service = _QuickService(
             str(driver.path),
-            service_args=["--enable-chrome-logs"],
+            service_args=["--enable-chrome-logs", f"--url-base={secret}"],
             env=_environment(display),
             log_output=subprocess.PIPE,
-            popen_kw=platforms.tied_to_parent(),
+            popen_kw=platforms.driver_spawning(),
         )
         service.path = str(driver.path)  # SE_CHROMEDRIVER is not one of our settings
         started: list[psutil.Process] = []
@@ -182,7 +182,7 @@ class Launcher:
             started.append(psutil.Process(service.process.pid))
             _drain(service.process, said)
             with _ended_if_chrome_exits(started[0]):
-                capabilities = _connect(f"http://127.0.0.1:{service.port}", options, on_handover).capabilities
+                capabilities = _connect(f"http://127.0.0.1:{service.port}/{secret}", options, on_handover).capabilities
             started += started[0].children()
         except _FAILURES as cause:
             with contextlib.suppress(AttributeError):  # the driver itself did not start
@@ -204,12 +204,14 @@ class Launcher:
             driver_port_closed=False,
         )
         url = capabilities["webSocketUrl"].replace("localhost", "127.0.0.1", 1)
-        return Session(url, end, facts, driver=started[0], browser=started[-1])
+        return Session(
+            url, end, facts, driver=started[0], browser=started[-1], downloads=folder / data_folder.DOWNLOADS
+        )
 
 
 def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
     """A new, empty Chrome on a Grid node."""
-    options = _options(flags.driven_flags(settings, None, None, sandbox=True, headed=False), edge=False)
+    options = _options(flags.driven_flags(settings, None, None, sandbox=True, headed=False), edge=False, headed=False)
     try:
         driver = _connect(grid_url, options)
     except _FAILURES as cause:
@@ -222,7 +224,7 @@ def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
     return Session(driver.capabilities["webSocketUrl"], end)
 
 
-def _options(arguments: list[str], edge: bool) -> Options:
+def _options(arguments: list[str], edge: bool, headed: bool) -> Options:
     options: Any = Options()
     if edge:
         from selenium.webdriver.edge.options import Options as EdgeOptions
@@ -232,7 +234,7 @@ def _options(arguments: list[str], edge: bool) -> Options:
     options.page_load_strategy = "none"
     options.unhandled_prompt_behavior = "dismiss"
     options.add_experimental_option("excludeSwitches", list(flags.EXCLUDED_SWITCHES))
-    options.add_experimental_option("prefs", flags.PREFERENCES)
+    options.add_experimental_option("prefs", flags.PREFERENCES | {"safebrowsing.enabled": headed})
     for argument in arguments:
         options.add_argument(argument)
     return options  # type: ignore[no-any-return]

@@ -1,7 +1,7 @@
 """The requests and workers of a tab that have started and not finished.
 
-A request is entered when it pauses. Its end is learnt from the timings of whichever frame or worker made it, since
-Chrome's own network events would multiply the messages by seven.
+A request is entered when it pauses. Its end is learnt from the timings of the frame that made it, since Chrome's
+own network events would multiply the messages by seven.
 """
 
 from __future__ import annotations

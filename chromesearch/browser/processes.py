@@ -64,15 +64,6 @@ def kill_children_over(parent: psutil.Process, limit: int) -> None:
     kill([process for process in family(parent) if process != parent and resident_bytes(process) > limit])
 
 
-def close_ports(process: psutil.Process) -> bool:
-    """Chromedriver's port has no authentication, and we need it no longer once attached."""
-    try:
-        listening = [one.fd for one in process.net_connections("tcp") if one.status == psutil.CONN_LISTEN]
-    except psutil.Error:
-        return False
-    return platforms.stop_listening(process.pid, listening)
-
-
 def remember(record: Path, processes: list[psutil.Process]) -> None:
     with contextlib.suppress(OSError, psutil.Error):
         write_record(record, {str(process.pid): _identity(process) for process in processes})

@@ -1,7 +1,7 @@
 // Watches a page until it has been calm for `calm` seconds with nothing `awaited` left, or for `longest` seconds.
 // Seconds are counted in the page's own timer ticks, so on a busy machine they pass more slowly.
 async ({ awaited, calm, longest, stirred }, timings) => {
-  const TICK_MS = 10, LATE_MS = 30, LONGEST_TICK_MS = 50, AFTER_CHANGE_MS = 50;
+  const TICK_MS = 10, LATE_MS = 30, LONGEST_TICK_MS = 50, AFTER_CHANGE_MS = 50, NO_FRAMES_MS = 300;
   const LOADS_NO_TEXT = new Set(["img", "image", "css", "video", "audio", "track", "beacon", "ping"]);
   const NOT_TEXT = new Set(["script", "style", "noscript", "template"]);
   const holdsText = (node) => !NOT_TEXT.has(node.localName) && node.nodeType !== Node.COMMENT_NODE && /\S/.test(node.textContent);
@@ -62,19 +62,28 @@ async ({ awaited, calm, longest, stirred }, timings) => {
     }
   }
 
+  // A calm counts only once the frame callbacks and idle callbacks that were due at its start have had their turn.
+  // A frame that is out of view gets neither.
+  const calmMs = () => (watch.turn?.over || watch.calmMs >= NO_FRAMES_MS ? watch.calmMs : 0);
+  function awaitTurn() {
+    const turn = (watch.turn = { left: 2, over: false });
+    for (const ask of [requestAnimationFrame, requestIdleCallback]) ask(() => (turn.over = !--turn.left));
+  }
+
   // Where scripts are forbidden ours runs, but gets no timers.
   const inert = matchMedia("(scripting: none)").matches;
   let passedMs = 0;
   if (stirred) watch.calmMs = 0;
   collect();
   // New text may call for less calm than was asked for.
-  const isCalm = () => watch.calmMs >= (watch.changed ? Math.min(calm * 1000, AFTER_CHANGE_MS) : calm * 1000);
+  const isCalm = () => calmMs() >= (watch.changed ? Math.min(calm * 1000, AFTER_CHANGE_MS) : calm * 1000);
   while (!inert && passedMs < longest * 1000 && !(isParsed() && !awaited.length && isCalm())) {
+    if (!watch.calmMs && isParsed() && !awaited.length) awaitTurn();
     const before = performance.now();
     await new Promise((resume) => setTimeout(resume, TICK_MS));
     const tookMs = performance.now() - before;
     passedMs += tookMs > LATE_MS ? Math.min(tookMs, LONGEST_TICK_MS) : TICK_MS;
-    watch.calmMs = tookMs > LATE_MS || !isParsed() ? 0 : watch.calmMs + TICK_MS;
+    watch.calmMs = tookMs > LATE_MS || !isParsed() || awaited.length ? 0 : watch.calmMs + TICK_MS;
     collect();
   }
   if (passedMs || watch.changed || document.readyState === "loading") measure();
@@ -85,7 +94,7 @@ async ({ awaited, calm, longest, stirred }, timings) => {
     received: !navigation() || navigation().responseEnd > 0,
     loaded: document.readyState === "complete",
     passed: passedMs / 1000,
-    calm: watch.calmMs / 1000,
+    calm: calmMs() / 1000,
     size: watch.size,
     mark: watch.mark,
   };

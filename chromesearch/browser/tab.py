@@ -5,25 +5,28 @@ from __future__ import annotations
 import asyncio
 import base64
 import contextlib
-from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from chromesearch.browser.flags import HEIGHT, WIDTH
+from chromesearch import limits
+from chromesearch.browser.downloads import broke_off, too_large
 from chromesearch.browser.ledger import Entry, Load
 from chromesearch.browser.pulse import PageSide, Pulse
 from chromesearch.browser.response import Response
 from chromesearch.browser.rules import Rules
-from chromesearch.browser.traffic import Traffic
+from chromesearch.browser.traffic import Opening, Traffic
 from chromesearch.browser.tunnel import CLOSED, CRASHED, CommandFailed, Listener, Message, Tunnel, browser_lost
 from chromesearch.browser.workers import Workers
 from chromesearch.browser.worlds import WORLD, ScriptFailed, Worlds, script
 from chromesearch.outcomes import Problem, Reason, failed
 from chromesearch.proxy import Proxy
-from chromesearch.urls import host_of, origin_of
+from chromesearch.urls import host_of, origin_of, without_login
 
 T = TypeVar("T")
+Download = Callable[[Callable[[], Awaitable[None]], Path], Awaitable[None]]
 
 # A frame from another site, or a worker, is held at its start until its requests are guarded too.
 _HOLD_CHILDREN = {
@@ -40,16 +43,19 @@ class PageChanged(Exception):
 
 
 class Tab:
-    def __init__(self, tunnel: Tunnel, target: str, session: str, proxy: Proxy | None) -> None:
+    def __init__(
+        self, tunnel: Tunnel, target: str, session: str, proxy: Proxy | None, download: Download | None
+    ) -> None:
         self.target = target  # also the id of its main frame
         self.url = "about:blank"
         self.documents = 0
         self.gone: Problem | None = None
         self._tunnel = tunnel
         self._session = session
+        self._download = download
         self._traffic = Traffic(tunnel, session, target, proxy)
         self._worlds = Worlds(tunnel)
-        self._workers = Workers(self._worlds, self._traffic.ledger)
+        self._workers = Workers(tunnel, self._traffic.ledger)
         self._children: dict[str, str] = {}  # the session of each frame or worker that has its own
         self._origins: dict[str, str] = {}  # by frame
         self._stirred: set[str] = set()
@@ -85,7 +91,7 @@ class Tab:
 
     @property
     def holds_file(self) -> bool:
-        """The response is not a page, and waits to be read with `file_body`."""
+        """The response is not a page, and waits to be read with `save_file`."""
         return self._traffic.holds_file
 
     @property
@@ -112,13 +118,15 @@ class Tab:
         self._traffic.rules = rules
         await self._keep_to_text(rules.text_only)
 
-    async def open(self, url: str, form: Mapping[str, str] | None = None, as_file: bool = False) -> None:
-        """Go to `url`, posting `form` if given, and return once a document or a file has arrived."""
-        self._traffic.expect(form, as_file)
+    async def open(self, url: str, opening: Opening = Opening()) -> None:  # noqa: B008
+        """Go to `url` and return once a document or a file has arrived."""
+        self._traffic.expect(url, opening)
         self._opening, self._failure = True, None
         if self._navigation:
             self._navigation.cancel()  # or its end would be taken for this one's
-        self._navigation = self._spawn(self._navigate(url))
+        self._navigation = self._spawn(
+            self._navigate(without_login(url))
+        )  # or every link on the page would hold the password
         await self.arrival()
 
     async def leave(self) -> None:
@@ -150,12 +158,24 @@ class Tab:
 
     # Reading what is there
 
-    def file_body(self) -> AsyncIterator[bytes]:
-        return self._traffic.file_body()
-
-    async def show_as_page(self, html: bytes, charset: str | None) -> None:
-        """Show the held response as the page that its bytes turned out to be."""
-        await self._traffic.render_file(html, charset)
+    async def save_file(self, target: Path) -> bool:
+        """Write the held response to `target`. False if there was no way to tell that it is whole."""
+        assert self.response
+        headers = self.response.headers
+        length = headers.get("Content-Length", "")
+        promised = int(length) if length.isdecimal() and "Content-Encoding" not in headers else None
+        if promised and promised > limits.FILE_BYTES:
+            raise too_large()
+        try:
+            if self._download:
+                await self._download(self._traffic.release_as_attachment, target)
+            else:
+                await self._traffic.stream_to(target)
+        except CommandFailed:
+            raise broke_off(0) from None
+        if promised not in (None, size := target.stat().st_size):
+            raise broke_off(size)
+        return promised is not None or self._download is not None
 
     async def run(self, function: str, argument: object = None, frame: str | None = None) -> None:
         await self._call(function, argument, frame)
@@ -207,23 +227,15 @@ class Tab:
         """`area` is a left, a top, a width and a height on the page."""
         clip = dict(zip(("x", "y", "width", "height", "scale"), (*area, 1), strict=False))
         part = {"clip": clip, "captureBeyondViewport": True} if area else {}
-        async with self._tunnel.front:  # a tab that is behind another is not always drawn
-            await self.send("Page.bringToFront")
-            shot = await self.send("Page.captureScreenshot", format=kind, optimizeForSpeed=True, **part)
+        shot = await self.send("Page.captureScreenshot", format=kind, optimizeForSpeed=True, **part)
         return base64.b64decode(shot["data"])
 
     # For the rest of this package
 
-    async def prepare(self, windowed: bool) -> None:
-        steps = [self._follow_frame(self._session)]
-        if not windowed:
-            # A background tab would get no animation frames, and some pages render in one.
-            steps += [self._emulate_focus(), self.resize(WIDTH, HEIGHT)]
-        await asyncio.gather(*steps)
-
-    async def resize(self, width: int, height: int, mobile: bool = False) -> None:
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": mobile}
-        await self.send("Emulation.setDeviceMetricsOverride", **metrics)
+    async def prepare(self) -> None:
+        """Several windows cannot all have the focus, and a page may wait until it does."""
+        focus = self.send("Emulation.setFocusEmulationEnabled", enabled=True)
+        await asyncio.gather(self._follow_frame(self._session), focus)
 
     async def send(self, method: str, /, **params: Any) -> Message:
         self._raise_if_gone()
@@ -285,6 +297,8 @@ class Tab:
         """A dedicated worker's requests pause in its frame's session."""
         if kind == "service_worker":
             await self._traffic.watch(session)
+        elif kind == "worker":
+            await self._tunnel.cdp(session, "Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
         await self._release(session)
 
     async def _release(self, session: str) -> None:
@@ -292,9 +306,6 @@ class Tab:
             self._tunnel.cdp(session, "Target.setAutoAttach", **_HOLD_CHILDREN),
             self._tunnel.cdp(session, "Runtime.runIfWaitingForDebugger"),
         )
-
-    async def _emulate_focus(self) -> None:
-        await self.send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     async def _dismiss(self, session: str, kind: str) -> None:
         """Nothing is accepted on the user's behalf; only leaving the page is."""
@@ -345,6 +356,7 @@ class Tab:
     def _on(self, session: str, name: str, event: Message) -> None:
         for observer in self._observers:
             observer(name, event)
+        self._workers.on_event(session, name, event)
         match name:
             case "Fetch.requestPaused":
                 is_document = event["resourceType"] == "Document"
@@ -385,7 +397,7 @@ class Tab:
             return
         if target["type"] == "worker":
             own = next((frame for frame, one in self._children.items() if one == parent), self.target)
-            self._workers.add(session, self._workers.frame_of(parent) or own)
+            self._workers.add(session, parent, own)
         self._spawn(self._follow_worker(session, target["type"]), wakes=False)
 
     def _on_document(self, frame: Message) -> None:

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
-from collections.abc import AsyncIterator, Mapping
-from urllib.parse import urlencode
+from collections.abc import Mapping
+from email.message import Message as Headers
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlencode, urlsplit
 
+from chromesearch import limits
+from chromesearch.browser.downloads import too_large
 from chromesearch.browser.extras import is_extra
 from chromesearch.browser.ledger import Entry, Ledger, Load, route_of
 from chromesearch.browser.response import Response, response_of
@@ -13,6 +19,7 @@ from chromesearch.browser.rules import Rules
 from chromesearch.browser.tunnel import Message, Tunnel
 from chromesearch.outcomes import Problem, Reason, failed
 from chromesearch.proxy import Proxy
+from chromesearch.urls import origin_of
 
 _LOADS = {
     "Script": Load.SCRIPT,
@@ -24,12 +31,21 @@ _LOADS = {
     "Document": Load.FRAME,
 }
 _EVENT_STREAM = "text/event-stream"
+_UNCACHED = {"Cache-Control": "no-cache"}
 _CHUNK_BYTES = 1 << 18
 
 Verdict = tuple[str, Message]
 _GO_ON: Verdict = "Fetch.continueRequest", {}
 _REFUSED: Verdict = "Fetch.failRequest", {"errorReason": "BlockedByClient"}
 _ABORTED: Verdict = "Fetch.failRequest", {"errorReason": "Aborted"}
+
+
+class Opening(NamedTuple):
+    """How the next document is to be had."""
+
+    form: Mapping[str, str] | None = None  # to post
+    as_file: bool = False  # hold the response, whatever it says it is
+    html: str | None = None  # to show in place of asking
 
 
 class Traffic:
@@ -40,10 +56,10 @@ class Traffic:
         self._proxy = proxy
         self._authenticated: set[str] = set()
         self._held: str | None = None
+        self._opening = Opening()
+        self._logins: dict[str, tuple[str, str]] = {}  # by origin
         self.rules = Rules()
         self.ledger = Ledger()
-        self.form: Mapping[str, str] | None = None
-        self.expects_file = False
         self.dropping = False
         self.navigating = False
         self.visited: list[str] = []
@@ -54,11 +70,13 @@ class Traffic:
 
     @property
     def holds_file(self) -> bool:
-        """The response is not a page, and waits to be read with `file_body`."""
+        """The response is not a page, and waits to be read with `Tab.save_file`."""
         return self._held is not None
 
-    def expect(self, form: Mapping[str, str] | None, as_file: bool) -> None:
-        self.form, self.expects_file = form, as_file
+    def expect(self, url: str, opening: Opening) -> None:
+        if (parts := urlsplit(url)).username is not None:
+            self._logins[origin_of(url)] = unquote(parts.username), unquote(parts.password or "")
+        self._opening = opening
         self.refusal = self.response = self._held = None
         self.visited = []
 
@@ -76,16 +94,15 @@ class Traffic:
             await self._tunnel.cdp(session, verdict[0], requestId=event["requestId"], **verdict[1])
 
     async def on_authentication(self, session: str, event: Message) -> None:
-        """The proxy's password goes to the proxy alone, and once for each request."""
-        answer = {"response": "CancelAuth"}
-        from_proxy = event["authChallenge"].get("source") == "Proxy"
-        if from_proxy and self._proxy and self._proxy.username and event["requestId"] not in self._authenticated:
-            self._authenticated.add(event["requestId"])
-            answer = {
-                "response": "ProvideCredentials",
-                "username": self._proxy.username,
-                "password": self._proxy.password,
-            }
+        """A password goes only to the proxy or the origin that it was given for, and once for each request."""
+        answer, challenge = {"response": "CancelAuth"}, event["authChallenge"]
+        from_proxy = challenge.get("source") == "Proxy"
+        login = self._logins.get(challenge["origin"])
+        if from_proxy:
+            login = (self._proxy.username, self._proxy.password) if self._proxy and self._proxy.username else None
+        if login and (attempt := f"{from_proxy} {event['requestId']}") not in self._authenticated:
+            self._authenticated.add(attempt)
+            answer = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}
         elif from_proxy and event["frameId"] == self._main_frame and event["resourceType"] == "Document":
             advice = "Give the right ones as http://user:password@host:port in GSEARCH_PROXY."
             self.refusal = failed(Reason.PROXY_AUTH, f"The proxy wants a user name and password. {advice}")
@@ -93,24 +110,25 @@ class Traffic:
             session, "Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=answer
         )
 
-    async def file_body(self) -> AsyncIterator[bytes]:
-        opened = await self._tunnel.cdp(self._session, "Fetch.takeResponseBodyAsStream", requestId=self._held)
-        while True:
-            chunk = await self._tunnel.cdp(self._session, "IO.read", handle=opened["stream"], size=_CHUNK_BYTES)
-            yield base64.b64decode(chunk["data"]) if chunk.get("base64Encoded") else chunk["data"].encode()
-            if chunk["eof"]:
-                return
-
-    async def render_file(self, html: bytes, charset: str | None) -> None:
-        held, self._held = self._held, None
+    async def release_as_attachment(self) -> None:
+        """With no validator left, Chrome cannot splice a second response on to a broken first."""
+        headers = _listed({"Content-Type": "application/octet-stream", "Content-Disposition": "attachment"})
         await self._tunnel.cdp(
-            self._session,
-            "Fetch.fulfillRequest",
-            requestId=held,
-            responseCode=200,
-            responseHeaders=_listed({"Content-Type": f"text/html; charset={charset or ''}"}),
-            body=base64.b64encode(html).decode(),
+            self._session, "Fetch.continueResponse", requestId=self._held, responseCode=200, responseHeaders=headers
         )
+
+    async def stream_to(self, target: Path) -> None:
+        """For a Chrome whose disk is not ours. A body that breaks off just ends."""
+        opened = await self._tunnel.cdp(self._session, "Fetch.takeResponseBodyAsStream", requestId=self._held)
+        with target.open("wb") as file:
+            while True:
+                chunk = await self._tunnel.cdp(self._session, "IO.read", handle=opened["stream"], size=_CHUNK_BYTES)
+                data = base64.b64decode(chunk["data"]) if chunk.get("base64Encoded") else chunk["data"].encode()
+                await asyncio.to_thread(file.write, data)
+                if file.tell() > limits.FILE_BYTES:
+                    raise too_large()
+                if chunk["eof"]:
+                    return
 
     async def _on_navigation(self, event: Message) -> Verdict:
         url = event["request"]["url"]
@@ -123,7 +141,16 @@ class Traffic:
             self.refusal = refusal
         if self.refusal:
             return _ABORTED
-        form, self.form = self.form, None
+        (form, _, html), self._opening = self._opening, Opening(as_file=self._opening.as_file)
+        if html is not None:
+            headers = {"Content-Type": "text/html; charset=utf-8"}
+            self._on_page(Response(url, 200, Headers()))
+            page = {
+                "responseCode": 200,
+                "responseHeaders": _listed(headers),
+                "body": base64.b64encode(html.encode(errors="replace")).decode(),
+            }
+            return "Fetch.fulfillRequest", page
         if form is None:
             return self._watched(event)
         method, changes = self._watched(event, {"Content-Type": "application/x-www-form-urlencoded"})
@@ -135,9 +162,9 @@ class Traffic:
         if load == Load.EXTRA and self.dropping:
             self.frames.pop(url, None)
             return _REFUSED
-        # A redirect goes on under its first entry, and a preflight under that of the request that follows.
-        is_new = "redirectedRequestId" not in event and request["method"] != "OPTIONS"
-        if is_new:  # before the guard, whose lookup takes time
+        if "redirectedRequestId" not in event:  # a redirect goes on under its first entry
+            # So does a preflight, under that of the request which follows it.
+            self.ledger.close(lambda entry: entry.url == url and entry.route.startswith("OPTIONS "))
             route = route_of(request["method"], url, request.get("postData", ""))
             self.ledger.enter(Entry(event["requestId"], load, url, event["frameId"], route))
         if await self.rules.guard.refusal(url):
@@ -165,14 +192,17 @@ class Traffic:
         response = response_of(event)
         if response is None or response.is_redirect:
             return _GO_ON
+        self._on_page(response)
+        if response.is_file or (self._opening.as_file and response.has_content):
+            self._held = event["requestId"]
+            return None
+        return _GO_ON
+
+    def _on_page(self, response: Response) -> None:
         self.ledger.clear()
         self.response, self.pdfs = response, []
         # Any other status may be a challenge, which gets everything that it asks for.
         self.dropping = self.rules.text_only and response.status == 200
-        if response.is_file or (self.expects_file and response.has_content):
-            self._held = event["requestId"]
-            return None
-        return _GO_ON
 
     def _on_response(self, event: Message) -> Verdict:
         response, is_frame = response_of(event), event["resourceType"] == "Document"
@@ -184,6 +214,11 @@ class Traffic:
                 return _ABORTED  # Chrome's own viewer shows us nothing
         elif response.headers.get_content_type() == _EVENT_STREAM:
             self.ledger.reclass(event["requestId"], Load.STREAM)
+        elif not is_frame and response.has_content and "no-store" in response.headers.get("Cache-Control", ""):
+            # Such a body never ends unless the page reads it. Chrome's cache has already seen the true header.
+            headers = [one for one in event["responseHeaders"] if one["name"].lower() != "cache-control"]
+            changes = {"responseCode": response.status, "responseHeaders": headers + _listed(_UNCACHED)}
+            return "Fetch.continueResponse", changes | {"responsePhrase": event["responseStatusText"] or "OK"}
         return _GO_ON
 
 

@@ -51,7 +51,6 @@ class Tunnel:
         self.listeners: dict[str, Listener] = {}  # by session
         self.lost = False
         self.first_tab = ""
-        self.front = asyncio.Lock()  # held by the tab that must be in front
         self._socket = socket
         self._carrier = self._browser_session = ""
         self._ids = itertools.count(1)

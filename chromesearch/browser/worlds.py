@@ -1,4 +1,4 @@
-"""Running our scripts in a tab's workers, and in a world of each frame that the page cannot see or tamper with."""
+"""Running our scripts in a tab's frames, in a world that the page can neither see nor tamper with."""
 
 from __future__ import annotations
 
@@ -45,17 +45,10 @@ class Worlds:
             return name if known else f"({name} = ({source}\n))"
 
         call = f"{named(function)}({', '.join([json.dumps(argument), *map(named, helpers)])})"
-        return await self._evaluate(session, call, contextId=self._contexts[frame])
-
-    async def call_worker(self, session: str, function: str) -> Any:
-        """A worker answers only when it has nothing else to do."""
-        return await self._evaluate(session, f"({function}\n)()")
-
-    async def _evaluate(self, session: str, call: str, **where: int) -> Any:
         # One string crosses the driver much faster than a structure.
         expression = f"(async () => JSON.stringify((await {call}) ?? null))()"
         reply: Message = await self._tunnel.cdp(
-            session, "Runtime.evaluate", expression=expression, awaitPromise=True, **where
+            session, "Runtime.evaluate", expression=expression, awaitPromise=True, contextId=self._contexts[frame]
         )
         if details := reply.get("exceptionDetails"):
             raise ScriptFailed(details.get("exception", {}).get("description", details["text"]).partition("\n")[0])

@@ -18,6 +18,7 @@ from chromesearch.requests import Fetch, Search, Verify
 from chromesearch.results import Page, Results, parts_of
 from chromesearch.search.pacing import Pacing
 from chromesearch.store.files import SavedFiles
+from chromesearch.urls import without_login
 
 Perform = Callable[[Search | Fetch, Call], Awaitable[Outcome]]
 
@@ -68,7 +69,11 @@ class Handoffs:
         challenge, wall = waiting.challenge, wall_of(waiting.challenge)
         reason = Reason.CAPTCHA if challenge.engine else Reason.BOT_WALL
         unpassed = Failure(
-            _status_of(challenge), reason, _cause(wall), url=challenge.url, screenshot=challenge.screenshot
+            _status_of(challenge),
+            reason,
+            _cause(wall),
+            url=without_login(challenge.url),
+            screenshot=challenge.screenshot,
         )
         outcome: Outcome = unpassed
         if platforms.has_display(call.display) or self._is_open(wall, or_passed=True):

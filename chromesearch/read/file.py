@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import codecs
+import gzip
 import mimetypes
 import re
+import zlib
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from chromesearch import limits
 from chromesearch.browser.response import Response
 from chromesearch.browser.tab import Tab
-from chromesearch.browser.tunnel import CommandFailed
-from chromesearch.deadline import Deadline
-from chromesearch.outcomes import Problem, Reason, failed
-from chromesearch.read.budget import chars_needed
+from chromesearch.browser.traffic import Opening
 from chromesearch.read.document import Document
-from chromesearch.requests import Fetch
 from chromesearch.results import Kind
 from chromesearch.store.files import SavedFiles
 from chromesearch.text.decoding import decoded
@@ -25,6 +23,7 @@ from chromesearch.text.decoding import decoded
 _OPENING_BYTES = 8192
 _PDF = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-")
 _HTML = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)", re.IGNORECASE)
+_GZIP = b"\x1f\x8b"
 _NOT_IN_TEXT = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 
@@ -32,80 +31,54 @@ async def read_file(tab: Tab, url: str, files: SavedFiles) -> Document | None:
     """None if the bytes turn out to be a page, which the tab then shows."""
     response = tab.response
     assert response
-    body = await _download(tab, response)
-    opening, headers = body[:_OPENING_BYTES], response.headers
-    declared = headers.get_content_type() if "Content-Type" in headers else None
-    wide = opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    is_page = (_HTML.match(opening) and declared != "text/plain") or (not response.is_file and not _PDF.match(opening))
-    if is_page and len(body) < limits.TEXT_CHARS:
-        await tab.show_as_page(body, headers.get_content_charset() or ("utf-8" if _is_utf8(body) else None))
+    path = files.new_path(_name(response))
+    try:
+        is_known_whole = await tab.save_file(path)
+        document = await asyncio.to_thread(_recognised, path, url, response, files)
+    finally:
+        path.unlink(missing_ok=True)  # one that is kept has been moved
+    if document.kind == Kind.PAGE:
+        await tab.open(response.url, Opening(html=document.text))
         return None
-    if _PDF.match(opening) or (declared == "application/pdf" and b"%PDF-" in opening[:1024]):
-        kind = Kind.PDF
-    else:
-        kind = Kind.TEXT if (wide or not _NOT_IN_TEXT.search(opening)) and len(body) <= limits.TEXT_CHARS else Kind.FILE
-    path = await asyncio.to_thread(files.save, _name(response, kind), body)
-    document = Document(url, response.url, response.status, kind, file=str(path), is_parsed=kind != Kind.PDF)
-    if kind == Kind.TEXT:
-        document.text = await asyncio.to_thread(decoded, body, headers.get_content_charset())
-    elif kind == Kind.FILE:
-        document.notes.append(f"Saved as a file of {len(body):,} bytes; it was not read as text.")
+    if not is_known_whole:
+        document.notes.append("The file gave no length, so on a Grid we cannot tell that it arrived whole.")
     return document
 
 
-async def read_pdf_pages(document: Document, request: Fetch, deadline: Deadline, files: SavedFiles) -> None:
-    """Fill in a saved PDF's text, as far as it is needed."""
-    from chromesearch.pdf.reader import read_pdf
+def _recognised(path: Path, url: str, response: Response, files: SavedFiles) -> Document:
+    declared, size = response.headers.get_content_type(), path.stat().st_size
+    document = Document(url, response.url, response.status, Kind.FILE)
+    with path.open("rb") as file:
+        opening = file.read(_OPENING_BYTES)
+    if _PDF.match(opening) or (declared == "application/pdf" and b"%PDF-" in opening[:1024]):
+        document.kind, document.is_parsed = Kind.PDF, False
+    elif (body := _text_bytes(path, opening)) is None:
+        document.notes.append(f"Saved as a file of {size:,} bytes; it was not read as text.")
+    else:
+        document.kind, document.text = Kind.TEXT, decoded(body, response.headers.get_content_charset())
+        is_plain = declared == "text/plain" and "Content-Type" in response.headers
+        if not response.is_file or (_HTML.match(body) and not is_plain):
+            document.kind = Kind.PAGE
+            return document
+    wants_suffix = document.kind == Kind.PDF and path.suffix.lower() != ".pdf"
+    document.file = str(files.adopt(path, _name(response) + ".pdf" * wants_suffix))
+    return document
 
-    path = Path(str(document.file))
+
+def _text_bytes(path: Path, opening: bytes) -> bytes | None:
+    """None unless the file is text of a size that we read, or such text gzipped."""
     try:
-        pdf = await read_pdf(
-            path,
-            pages=request.page_range,
-            enough_chars=None if (needed := chars_needed(request)) == float("inf") else int(needed),
-            image_count=0 if document.cached else request.pdf_pages,
-            image_stem=files.new_path(path.stem.partition("-")[2]),
-            timeout=deadline.left,
-        )
-    except Problem as problem:
-        problem.failure.final_url, problem.failure.file = document.final_url, document.file
-        raise
-    files.record(*pdf.images)
-    document.text, document.title, document.is_parsed = pdf.text, pdf.title, pdf.complete
-    document.page_count, document.images_asked = (
-        pdf.page_count,
-        max(document.images_asked, request.pdf_pages * (not document.cached)),
-    )
-    document.images += map(str, pdf.images)
-    if not pdf.has_text:
-        document.notes = ["These pages hold no text: the PDF is a scan. Look at `images` (more with --pdf-pages)."]
+        with gzip.open(path) if opening.startswith(_GZIP) else path.open("rb") as file:
+            body = file.read(_OPENING_BYTES)
+            if _NOT_IN_TEXT.search(body) and not body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                return None
+            body += file.read(limits.TEXT_CHARS)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return None
+    return body if len(body) <= limits.TEXT_CHARS else None
 
 
-async def _download(tab: Tab, response: Response) -> bytes:
-    too_large = failed(Reason.TOO_LARGE, f"The file is over the limit of {limits.FILE_BYTES // limits.MB} MB.")
-    length = response.headers.get("Content-Length", "")
-    promised = int(length) if length.isdigit() and "Content-Encoding" not in response.headers else 0
-    if promised > limits.FILE_BYTES:
-        raise too_large
-    body = bytearray()
-    try:
-        async for chunk in tab.file_body():
-            body += chunk
-            if len(body) > limits.FILE_BYTES:
-                raise too_large
-    except CommandFailed:
-        promised = len(body) + 1
-    if len(body) < promised:
-        raise failed(Reason.NETWORK, f"The download broke off after {len(body):,} bytes. Try again.")
-    return bytes(body)
-
-
-def _is_utf8(body: bytes) -> bool:
-    return body.decode(errors="ignore").encode() == body
-
-
-def _name(response: Response, kind: Kind) -> str:
+def _name(response: Response) -> str:
     name = response.headers.get_filename() or unquote(urlsplit(response.url).path.rpartition("/")[2]) or "download"
-    if kind == Kind.PDF:
-        return name if name.lower().endswith(".pdf") else f"{name}.pdf"
-    return name if "." in name else name + (mimetypes.guess_extension(response.headers.get_content_type()) or "")
+    kind = response.headers.get_content_type()
+    return name if "." in name or kind.endswith("/octet-stream") else name + (mimetypes.guess_extension(kind) or "")

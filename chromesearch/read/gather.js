@@ -6,13 +6,13 @@ async (bounds) => {
   const NOT_FOR_TEXT = /(^|[\W_])(ads?|advert\w*|gpt|dfp|banner|slot|player|video|share|social|spacer|divider|bg|background|image|modal)($|[\W_\d])/i;
   const LOADS_MORE = /infinite|endless|sentinel|load-?_?more|spinner|loader|loading/i;
   const LEAST_PANE = { width: 250, height: 80 }, LEAST_HOLE = 60, LEAST_PLACEHOLDER = 100, LEAST_ROWS = 3;
-  const SLICE_MS = 1000, THROTTLE_MS = 300, MOST_EMPTY_STOPS = 12;
+  const SLICE_MS = 1000, NO_FRAME_MS = 1000, THROTTLE_MS = 300, MOST_EMPTY_STOPS = 12;
 
   const state = (globalThis.gathering ??= { tours: null, loads: 0, rows: 0, bound: false });
   const root = document.scrollingElement;
   const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
   // A list redraws in the frame after the one that tells it of the scroll.
-  const frame = () => Promise.race([new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))), pause(200)]);
+  const frame = () => Promise.race([new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))), pause(NO_FRAME_MS)]);
   const box = (element) => element.getBoundingClientRect();
   const namesOf = (element) => `${element.getAttribute("class") ?? ""} ${element.getAttribute("id") ?? ""}`;
   const childrenOf = (element) => [...(element.shadowRoot ?? element).children].flatMap(
@@ -133,6 +133,7 @@ async (bounds) => {
         if (!found) found = (await frame(), this.keepRows());
         this.emptyStops = found ? 0 : this.emptyStops + 1;
         this.isWaiting = !found;
+        this.gaveUp ||= this.emptyStops >= 2 && Boolean(this.nextHole()); // with rows still to come
         if (!found || performance.now() > until) return false;
       }
       return true;
@@ -149,6 +150,7 @@ async (bounds) => {
       if (!list || !isMoreOfIt || height <= view.height) return false;
       if (this.endedAt && ++state.loads >= bounds.loads) return !(state.bound = true);
       Object.assign(this, { endedAt: height, list, listed: list.childElementCount, emptyStops: 0 });
+      await frame(); // an observer must see the end go out of view
       await this.scrollTo(box(list).top - view.top + pane.scrollTop + list.scrollHeight - view.height * 0.8);
       await this.scrollTo(height);
       if (sign) await pause(THROTTLE_MS); // its scroll handler may be held back
@@ -160,6 +162,7 @@ async (bounds) => {
       for (const [list, kept] of this.lists) {
         const shown = new Set([...list.children].map((row) => row.textContent));
         if (!list.isConnected || kept.every((one) => shown.has(one.text) || !one.text.trim())) continue;
+        state.bound ||= this.gaveUp;
         const whole = list.cloneNode();
         whole.append(...kept.sort((a, b) => a.top - b.top || a.left - b.left).map((one) => one.copy));
         list.after(whole);

@@ -20,13 +20,12 @@ class _Step(StrEnum):
     BOUND = auto()
 
 
-async def gather(tab: Tab, frame: str | None, deadline: Deadline, patient: bool) -> bool:
+async def gather(tab: Tab, frame: str | None, watch: Watch, deadline: Deadline, patient: bool) -> bool:
     """Leaves all that was found in the page, and says whether that is all there is."""
     source, factor = script(__package__, "gather.js"), _PATIENT_FACTOR if patient else 1
-    watch, is_late = Watch(tab, frame, patient=patient, has_settled=True), False
+    is_late = False
     while True:
         bounds = {"loads": _MOST_LOADS * factor, "rows": _MOST_ROWS * factor, "stop": is_late or not deadline.left}
         if (step := await tab.ask(_Step, source, bounds, frame)) != _Step.MOVED:
             return step != _Step.BOUND
-        tab.stir(frame)
-        is_late = (await watch.until_ready(deadline)).unfinished
+        is_late = (await watch.after_scrolling(deadline)).unfinished

@@ -10,6 +10,7 @@ from dataclasses import replace
 from msgspec import Struct
 
 from chromesearch.browser.tab import PageChanged, Tab
+from chromesearch.browser.traffic import Opening
 from chromesearch.browser.worlds import script
 from chromesearch.deadline import Deadline
 from chromesearch.outcomes import Challenge, Failure, Problem, Reason, Status, failed, usage
@@ -22,7 +23,7 @@ from chromesearch.read.walls import Wall
 from chromesearch.requests import Fetch
 from chromesearch.results import Kind, Missing
 from chromesearch.store.files import SavedFiles
-from chromesearch.urls import host_of
+from chromesearch.urls import host_of, without_login
 
 _SNAPSHOT_SECONDS = 2.0  # kept back from the wait, so that a slow page is still read
 _CLEARING_SECONDS = 6.0
@@ -80,7 +81,7 @@ class PageReader:
 
     async def _judged(self, ready: Ready | None) -> Ready:
         """Raises unless the tab shows the page that was asked for."""
-        response, url = self._tab.response, self._url
+        response, url = self._tab.response, without_login(self._url)
         status = ready.look.status if ready else response.status if response else 0
         final_url = ready.look.url if ready else response.url if response else url
         if ready and (wall := ready.look.wall):
@@ -129,14 +130,17 @@ class PageReader:
         if target is None or target in self._reopened:
             return False
         self._reopened.add(target)
-        await self._tab.open(target.partition("#")[0], as_file=True)
+        with contextlib.suppress(Problem):
+            await self._tab.open(target.partition("#")[0], Opening(as_file=True))
+        if not self._tab.holds_file:  # it is given only to the page
+            await self._tab.open(look.url)
         return True
 
     async def _document(self, ready: Ready) -> Document:
         from chromesearch.content.extract import extract
 
         tab, request, look = self._tab, self._request, ready.look
-        document = Document(self._url, look.url, look.status, Kind.PAGE)
+        document = Document(without_login(self._url), look.url, look.status, Kind.PAGE)
         if request.screenshot:
             document.screenshot = await save_screenshot(tab, self._files, self._deadline, request.selector)
             document.notes += [] if document.screenshot else ["The page could not be drawn, so there is no screenshot."]
@@ -170,13 +174,16 @@ class PageReader:
     async def _snapshot(self, ready: Ready, document: Document, frame: str | None = None) -> _Snapshot:
         """With all that scrolling brings. What is still missing is noted in `document`."""
         patient, selector = self._request.patient, None if frame else self._request.selector
-        more = "raise --timeout" if patient else "pass --patient"
+        source, more = script("chromesearch.content", "snapshot.js"), "raise --timeout" if patient else "pass --patient"
+        may_grow = ready.look.scripted and not ready.unfinished
+        if may_grow and not await gather(self._tab, frame, ready.watch, self._waiting, patient):
+            document.lacks(Missing.MORE_ON_SCROLL, f"The page loads more as it is scrolled. For more of it, {more}.")
+        snapshot = await self._tab.ask(_Snapshot, source, {"selector": selector}, frame)
+        if may_grow and ready.watch.has_news:  # on a busy machine a request can take a while to reach us
+            ready = await ready.watch.until_ready(self._waiting)
+            snapshot = await self._tab.ask(_Snapshot, source, {"selector": selector}, frame)
         if ready.unfinished:
             document.lacks(Missing.STILL_LOADING, f"The page was still loading. If something is missing, {more}.")
-        elif ready.look.scripted and not await gather(self._tab, frame, self._waiting, patient):
-            document.lacks(Missing.MORE_ON_SCROLL, f"The page loads more as it is scrolled. For more of it, {more}.")
-        source = script("chromesearch.content", "snapshot.js")
-        snapshot = await self._tab.ask(_Snapshot, source, {"selector": selector}, frame)
         match snapshot.error:
             case "bad_selector":
                 raise usage(f"--selector {selector!r} is not a valid CSS selector.")

@@ -16,13 +16,14 @@ from chromesearch.outcomes import Failure, Reason, failed, failure_of
 from chromesearch.read import budget
 from chromesearch.read.copies import Copies
 from chromesearch.read.document import Document
-from chromesearch.read.file import read_file, read_pdf_pages
+from chromesearch.read.file import read_file
 from chromesearch.read.page import PageReader
+from chromesearch.read.pdf import read_pdf_pages
 from chromesearch.requests import Access, Fetch
 from chromesearch.results import Kind, Page, Pages
 from chromesearch.store.cache import Cache
 from chromesearch.store.files import SavedFiles
-from chromesearch.urls import web_url
+from chromesearch.urls import web_url, without_login
 
 # Gives the address that a URL stands for, such as the target of a search engine's wrapper.
 Locate = Callable[[str, Access, Call], Awaitable[str]]
@@ -71,7 +72,7 @@ class Reader:
             failure = failed(Reason.TIMEOUT, f"The page was not read in time. {advice}").failure
         except Exception as cause:
             failure = failure_of(cause)
-        failure.url = url[: limits.URL_CHARS]
+        failure.url = without_login(url)[: limits.URL_CHARS]
         return _Read(failure)
 
     async def _cached_or_loaded(self, url: str, request: Fetch, call: Call, tabs: Tabs) -> _Read:
@@ -119,7 +120,9 @@ class Reader:
             async with asyncio.timeout(deadline.left):
                 await tab.open(target)
                 while document is None:
-                    document = await (read_file(tab, url, self._files) if tab.holds_file else page.read())
+                    document = await (
+                        read_file(tab, without_login(url), self._files) if tab.holds_file else page.read()
+                    )
             if signed_out:
                 document.notes.append("Read without any sign-in, because a sign-in window is open.")
             return document, signed_out

@@ -23,6 +23,7 @@ _FINAL_STATUSES = (404, 410, 500, 502, 504)  # no wall uses these, so there is n
 class Ready(NamedTuple):
     look: Look
     unfinished: bool  # something that could change its text was still on its way
+    watch: Watch
 
 
 async def until_ready(
@@ -46,16 +47,8 @@ async def until_ready(
 class Watch:
     """One document's wait. Raises `PageChanged` when the tab moves on."""
 
-    def __init__(
-        self,
-        tab: Tab,
-        frame: str | None = None,
-        wanted: str | None = None,
-        patient: bool = False,
-        has_settled: bool = False,
-    ) -> None:
-        """If the page `has_settled` once, its looks no longer count."""
-        self._has_settled = has_settled
+    def __init__(self, tab: Tab, frame: str | None = None, wanted: str | None = None, patient: bool = False) -> None:
+        self._has_settled = False
         self._tab = tab
         self._frame = frame
         self._wanted = wanted
@@ -63,9 +56,22 @@ class Watch:
         self._documents = tab.documents
         self._history = History()
         self._expectation = Expectation(calm=0, awaits_extras=patient)
-        self._calm = settling.CALM_SECONDS * has_settled
+        self._calm = 0.0
         self._look: Look | None = None
         self._looked_at = History()
+
+    @property
+    def has_news(self) -> bool:
+        """Whether a request has started since the page seemed ready."""
+        started = (entry for entry in self._tab.open_requests(self._frame) if entry.id not in self._history.opened_at)
+        return any(map(self._awaits, started))
+
+    async def after_scrolling(self, deadline: Deadline) -> Ready:
+        """The page has settled once, so its looks no longer count."""
+        self._has_settled, self._calm = True, settling.CALM_SECONDS
+        self._history = self._history._replace(stalled=0, was_waiting=True)
+        self._tab.stir(self._frame)
+        return await self.until_ready(deadline)
 
     async def until_ready(self, deadline: Deadline) -> Ready:
         while not (ready := await self.step(deadline)):
@@ -90,7 +96,7 @@ class Watch:
             return None
         look = await self._fresh_look(is_loading)
         if look.status in _FINAL_STATUSES or (look.wall and pulse.parsed) or (self._tab.pdfs and look.draws):
-            return Ready(look, unfinished=False)
+            return Ready(look, False, self)
         self._expectation = Expectation() if self._has_settled else expectation_of(look, self._patient)
         self._calm = settling.calm_needed(history, pulse, self._expectation)
         verdict = settling.verdict(history, pulse, self._expectation)
@@ -98,7 +104,7 @@ class Watch:
             if pulse.calm >= self._calm:
                 self._calm = pulse.calm + settling.CALM_SECONDS  # for a timer, or the load event
             return None
-        return Ready(look, unfinished=verdict != Verdict.DONE and (is_loading or bool(history.unprompted)))
+        return Ready(look, verdict != Verdict.DONE and (is_loading or bool(history.unprompted)), self)
 
     async def _pulse(self, deadline: Deadline, until_parsed: bool = False) -> Pulse:
         tab = self._tab

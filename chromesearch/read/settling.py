@@ -99,7 +99,7 @@ def calm_needed(history: History, pulse: Pulse, expectation: Expectation) -> flo
 def verdict(history: History, pulse: Pulse, expectation: Expectation) -> Verdict:
     if not pulse.parsed or awaited(history, pulse, expectation):
         return Verdict.GIVE_UP if history.stalled >= expectation.stall else Verdict.WAIT
-    if expectation.is_due or (expectation.calm and not pulse.loaded and history.stalled < _LOAD_EVENT_SECONDS):
+    if expectation.is_due or (not pulse.loaded and history.stalled < _LOAD_EVENT_SECONDS):
         return Verdict.WAIT
     needed = calm_needed(history, pulse, expectation)
     if pulse.calm >= needed or history.stalled >= max(needed, _RESTLESS_SECONDS):

@@ -7,6 +7,7 @@ import contextlib
 from dataclasses import dataclass, replace
 
 from chromesearch.browser.tab import PageChanged, Tab
+from chromesearch.browser.traffic import Opening
 from chromesearch.outcomes import Failure, Problem, Reason, Status, failed
 from chromesearch.read.look import look_at
 from chromesearch.search import links
@@ -83,7 +84,7 @@ class Asker:
         deadline = self.visitor.deadline.earlier(0.2).within(self.page_seconds)
         try:
             async with asyncio.timeout(deadline.within(_HURRIED_SECONDS).left if hurried else deadline.left) as limit:
-                await tab.open(visit.url, visit.form)
+                await tab.open(visit.url, Opening(visit.form))
                 arrived = True
                 limit.reschedule(asyncio.get_running_loop().time() + deadline.left)
                 seen = await settled(tab, engine, deadline.earlier(1), wants_overview)

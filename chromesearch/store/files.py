@@ -40,6 +40,11 @@ class SavedFiles:
             raise
         return path
 
+    def adopt(self, written: Path, wanted_name: str) -> Path:
+        path = written.rename(self.new_path(wanted_name))
+        self.record(path)
+        return path
+
     def record(self, *paths: Path) -> None:
         """Enter new files in the ledger, and prune the oldest past the caps."""
         with self._recording:

@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 
-def decoded(content: bytes, charset: str | None = None) -> str:
-    from bs4 import UnicodeDammit  # slow to import
 
-    return UnicodeDammit(content, user_encodings=[charset or "utf-8", "utf-8"]).unicode_markup or ""
+def decoded(content: bytes, declared: str | None = None) -> str:
+    with contextlib.suppress(LookupError, UnicodeError):  # servers name wrong encodings, and ones that do not exist
+        if declared:
+            return content.decode(declared).removeprefix("\ufeff")
+    import chardet  # slow to import
+
+    found = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)
+    return content.decode(found["encoding"] or "utf-8", "replace")

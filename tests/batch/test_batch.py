@@ -100,9 +100,10 @@ def test_each_host_gets_a_gap(web, tool, job):
     assert [later.at - earlier.at >= 0.7 for earlier, later in pairwise(web.requests(SITE))] == [True, True]
 
 
-def test_a_file_that_is_not_batch_output_is_left_alone(tool, job):
-    job.out.write_text("My notes")
-    assert job.run(tool, [QUERY])[0] == 64 and job.out.read_text() == "My notes"
+@pytest.mark.parametrize("content", ["My notes", '{"status": "ok", "build": 7}', '{"status": "draft", "text": "cut sh'])
+def test_a_file_that_is_not_batch_output_is_left_alone(tool, job, content):
+    job.out.write_text(content)
+    assert job.run(tool, [QUERY])[0] == 64 and job.out.read_text() == content
 
 
 def test_a_second_run_on_the_same_file_is_refused(web, tool, job):
@@ -136,3 +137,16 @@ def test_the_documented_crontab_line_gets_fresh_results_on_its_second_night(web,
         subprocess.run(["env", "-i", f"HOME={tmp_path}", "PATH=/usr/bin:/bin", "sh", "-c", tonight], check=True)
     nights = [json.loads(path.read_text()) for path in sorted((tmp_path / "nightly").glob("2*.jsonl"))]
     assert [night["results"][0]["url"] for night in nights] == [url for _, url, _ in numbered([1, 2])]
+
+
+def test_the_deadline_ends_a_long_list_and_records_only_what_was_tried(web, tool, job):
+    web["*"] = Reply(delay=60)
+    code, summary = job.run(tool, [f"https://host{n}.example/" for n in range(20_000)], "--deadline", "4000")
+    assert (code, summary["unfinished"]) == (3, 20_000)
+    assert {line["item"] for line in job.lines} == {request.url for request in web.requests("https://host")}
+
+
+def test_an_address_inside_another_is_paced_under_the_outer_host(web, tool, job):
+    web["*"] = article_page()
+    job.run(tool, [f"https://archive.example/2020/https://site{n}.example/" for n in range(3)], GSEARCH_MIN_DELAY="0.7")
+    assert [b.at - a.at >= 0.7 for a, b in pairwise(web.requests("https://archive.example"))] == [True, True]

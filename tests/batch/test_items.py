@@ -49,3 +49,11 @@ def test_a_plain_line_that_looks_like_a_heading_is_still_a_query():
 def test_a_list_that_cannot_be_read_names_the_cause(name, content, cause):
     with pytest.raises(Problem, match=cause):
         read_items(content, name)
+
+
+@pytest.mark.parametrize(
+    ("query", "encoding"),
+    [("mañana", "cp1252"), ("pogoda w Łodzi", "cp1250"), ("погода завтра", "cp1251"), ("灯塔看守人", "gbk")],
+)
+def test_excels_plain_csv_is_in_the_systems_code_page(query, encoding):
+    assert read_items(f"query\r\n{query}\r\n".encode(encoding), "list.csv") == [Item("search", query)]

@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import shutil
 import stat
 import subprocess
+import time
 import zipfile
 from pathlib import Path
 
@@ -152,3 +154,34 @@ def test_other_tools_caches_come_last_and_newest_first(tmp_path, monkeypatch):
         program.chmod(0o755)
     found = list(find_browsers(None, tmp_path, Versions(Profile(tmp_path, tmp_path))))
     assert [browser.major for browser in found[-3:]] == ["1", "0", "2"] and len(found) > 3
+
+
+def plant(profile, version, days_old):
+    program = profile / f"browsers/{version}/chrome-{PLATFORM}/chrome"
+    program.parent.mkdir(parents=True)
+    program.write_text(stub(version))
+    program.chmod(0o755)
+    os.utime(program.parents[1], (time.time() - days_old * 86_400,) * 2)
+    return program
+
+
+def test_a_newer_system_browser_outranks_an_installed_one(fresh):
+    plant(fresh.profile, "100.0.0.1", 1)
+    assert "/browsers/" not in fresh("install-browser", "--if-missing")["browser"]
+
+
+def test_an_installed_browser_is_renewed_when_it_is_next_started(fresh, mirror):
+    plant(fresh.profile, OLD, 40)
+    assert NEW in fresh("launch")["message"]  # which is a stub, and does not start
+    assert fresh("install-browser")["downloaded"] is False
+
+
+def test_an_installed_browser_that_is_still_the_newest_is_not_downloaded_again(fresh, mirror):
+    program = plant(fresh.profile, NEW, 100)
+    assert (fresh("install-browser")["downloaded"], mirror.requests(mirror.browser_zip)) == (False, [])
+    assert program.parents[1].stat().st_mtime > time.time() - 600
+
+
+def test_an_old_installed_browser_that_cannot_be_renewed_is_refused(fresh, loopback):
+    plant(fresh.profile, OLD, 100)
+    assert verdict(fresh("launch", GSEARCH_MIRROR=loopback.origin)) == ("error", "browser_outdated")

@@ -2,6 +2,8 @@ import json
 import os
 from pathlib import Path
 
+import pytest
+
 from tests.standins import pdfs, serps
 from tests.standins.engines import DUCKDUCKGO, QUERY, URLS, challenge_google, urls_of
 from tests.standins.pages import FACT, PASS_BUTTON, SLIDER, article_page, guard_with_wall, page
@@ -35,6 +37,8 @@ def test_a_passed_slider_gives_the_pdf_even_to_an_ephemeral_call(web, fresh, per
     person.drags("Check", until=lambda: web.requests(PASS))
     read = outcome_of(call)
     assert (read["kind"], read["verifiedViaHuman"]) == ("pdf", True)
+    assert [path for path in (fresh.profile / "files").iterdir() if str(path) not in json.dumps(read)] == []
+    assert not [path for path in fresh.profile.glob("*.*") if path.is_file() and b"walled.example" in path.read_bytes()]
     assert fresh.fetch(URL)["status"] == "blocked"
 
 
@@ -95,3 +99,22 @@ def test_r23_with_no_display_it_returns_at_once_with_a_screenshot_and_the_next_s
     found = outcome_of(tool.start("search", "--engine", "google", "--verify", "--max-age", "0", QUERY), 30)
     assert found["status"] == "verification_required" and Path(found["screenshot"]).is_file()
     assert "verify --link" in found["message"] and "exemption" not in json.dumps(found)
+
+
+@pytest.mark.parametrize(
+    "opener",
+    ['<a href="{}" target="_blank" STYLE>Terms</a>', "<a onclick=\"window.open('{}')\" STYLE>Terms</a>"],
+    ids=["link", "window.open"],
+)
+def test_a_pop_up_reaches_nothing_and_the_check_goes_on(web, fresh, person, loopback, opener):
+    cover = 'id="cover" style="position:fixed;inset:0;z-index:9;background:#eee"'
+    gone = (
+        "<script>cover.addEventListener('click', () => setTimeout(() => (cover.remove(), fetch('/clicked'))))</script>"
+    )
+    guard_with_wall(
+        web, URL, article_page(), PASS_BUTTON + opener.format(loopback.origin).replace("STYLE", cover) + gone
+    )
+    call = fresh.start("fetch", URL, "--verify")
+    person.clicks("Check", until=lambda: web.requests("https://walled.example/clicked"))
+    person.clicks("Check", until=lambda: web.requests(PASS))
+    assert (outcome_of(call)["verifiedViaHuman"], loopback.seen) == (True, [])

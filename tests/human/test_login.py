@@ -2,12 +2,13 @@ import json
 import os
 import subprocess
 
+import psutil
 import pytest
 
 from tests.standins import serps
 from tests.standins.engines import GOOGLE, QUERY, challenge_google
 from tests.standins.pages import FACT, PASS_BUTTON, SIGN_IN_FORM, article_page, page
-from tests.standins.tool import outcome_of, verdict
+from tests.standins.tool import outcome_of, survivors, verdict, wait_until
 from tests.standins.web import CHROME_ARGS, Reply, redirect
 
 SITE = "https://members.example"
@@ -164,3 +165,44 @@ def test_an_import_copies_the_named_site_only_and_leaves_the_source_as_it_was(we
     assert fresh("login", "--refresh")["status"] == "ok"
     assert FACT in fresh("fetch", SITE)["text"]
     assert_never_shown(fresh, SITE_SECRET)
+
+
+def test_safe_browsing_is_on_where_the_person_types(fresh, person, members):
+    fresh.env["GSEARCH_CHROME_ARGS"] += f" --mark_as_phishing={SITE}/login"  # Chrome's own way to list an address
+    call = fresh.start("login", f"{SITE}/login")
+    person.sees("Security error")
+    fresh("login", "--done")
+    outcome_of(call)
+
+
+@pytest.mark.parametrize("seconds", [0.5, 4], ids=["it finishes first", "it is interrupted"])
+def test_a_page_that_is_loading_during_a_logout_keeps_nothing_signed_in(web, fresh, seconds):
+    def inbox(request):
+        renew = {"Set-Cookie": f"session={SITE_SECRET}; Secure"}
+        is_in = SITE_SECRET in request.cookies
+        return Reply(article_page("Ada's mail."), delay=seconds, headers=renew) if is_in else article_page("Nobody.")
+
+    web[f"{SITE}/in"], web[f"{SITE}/"] = Reply(page("In."), headers={"Set-Cookie": f"session={SITE_SECRET}"}), inbox
+    fresh.fetch(f"{SITE}/in")
+    loading = fresh.start("fetch", f"{SITE}/")
+    wait_until(lambda: web.requests(f"{SITE}/")[1:])
+    fresh("login", SITE, "--logout")
+    assert outcome_of(loading)["status"] == "ok"
+    assert "Nobody." in fresh("fetch", f"{SITE}/")["text"]
+
+
+def test_a_logout_that_its_caller_gives_up_on_ends_all_the_same_and_harms_no_other_call(web, fresh):
+    other = "https://other.example/"
+    web[f"{SITE}/"] = Reply(article_page(), headers={"Set-Cookie": f"session={SITE_SECRET}"})
+    web[other] = lambda _: Reply(article_page(), delay=0 if web.requests(other)[1:] else 15)
+    fresh.fetch(SITE)
+    first_chrome = psutil.Process(fresh("launch", "--status")["browser"]["pid"])
+    slow = fresh.start("fetch", other)
+    wait_until(lambda: web.requests(other))
+    with fresh.start("login", SITE, "--logout") as logout:
+        wait_until(lambda: fresh("launch", "--status")["queue"] == 2 or logout.poll() is not None)
+        logout.kill()
+    assert FACT in fresh.fetch(other)["text"] and FACT in outcome_of(slow)["text"]
+    wait_until(lambda: not survivors([first_chrome]))
+    fresh.fetch(SITE)
+    assert web.requests(SITE)[-1].cookies == ""

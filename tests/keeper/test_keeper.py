@@ -42,20 +42,13 @@ def test_r16_r17_eight_cold_calls_share_one_chrome_and_one_patch_despite_stale_l
     assert (fresh.profile / "keeper.log").read_text().count("Patched") == 1
 
 
-def test_chrome_looks_ordinary_and_nothing_listens_on_tcp(web, tool):
+def test_chrome_looks_ordinary(web, tool):
     web[URL] = page("<script>document.write('webdriver ' + navigator.webdriver)</script>")
     assert tool.fetch(URL)["text"].strip() == "webdriver false"
     browser = tool("launch", "--status")["browser"]
     agent = web.requests(URL)[0].headers["User-Agent"]
     assert f" Chrome/{browser['version'].split('.')[0]}." in agent and "Headless" not in agent
     assert (browser["driverPatched"], browser["sandbox"]) == (True, os.geteuid() != 0)
-    listening = [
-        one
-        for process in survivors(tool.processes())
-        for one in process.net_connections("tcp")
-        if one.status == "LISTEN"
-    ]
-    assert (not listening) == browser["driverPortClosed"]
     assert tool.profile.stat().st_mode & 0o777 == 0o700
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.standins.pages import FACT, page
+from tests.standins.web import Reply
 
 URL = "https://long.example/"
 SECTIONS = "".join(
@@ -50,3 +51,37 @@ def test_under_dsh_any_output_fits_and_the_rest_is_in_a_file(tool, tmp_path, mon
     whole = json.loads(Path(read["overflowFile"]).read_text())["text"]
     assert len(json.dumps(read)) <= 40_000
     assert read["text"] + tool("fetch", URL, "--offset", read["nextOffset"], "--max-chars", "0")["text"] == whole
+
+
+def editions(web):
+    def edition(_):
+        number = len(web.requests(URL))
+        return page("<article>" + "".join(f"<p>Edition {number} says that tide {n} was late.</p>" for n in range(300)))
+
+    web[URL] = edition
+
+
+@pytest.mark.parametrize("flags", [["--screenshot"], ["--html"], ["--max-age", "0", "--max-chars", "500"]])
+def test_parts_come_from_one_copy_though_another_call_loaded_the_page_again(web, tool, flags):
+    editions(web)
+    first = tool.fetch(URL)
+    assert "Edition 2" in tool("fetch", URL, *flags)["text"]
+    second = tool("fetch", URL, "--offset", first["nextOffset"])
+    assert ("Edition 2" in second["text"], "notes" in second) == (False, False)
+
+
+def test_an_offset_that_two_copies_named_follows_the_later_and_says_so(web, tool):
+    editions(web)
+    offset = tool.fetch(URL)["nextOffset"]
+    assert tool.fetch(URL)["nextOffset"] == offset
+    second = tool("fetch", URL, "--offset", offset)
+    assert "Edition 2" in second["text"] and "changed between two reads" in second["notes"][0]
+
+
+def test_the_deadline_never_throws_away_what_was_read(web, tool):
+    texts = [f"https://long.example/{n}.txt" for n in range(3)]
+    notes = "".join(f"Note {n} tells of the weather on the coast, at length.\n\n" for n in range(150_000))
+    web["*"], web["https://dead.example/"] = Reply(notes + FACT, content_type="text/plain"), Reply(delay=60)
+    tool.fetch(*texts)
+    pages = tool("fetch", *texts, "https://dead.example/", "--focus", "ferry passengers", "--deadline", "2000")["pages"]
+    assert [one["status"] for one in pages] == ["ok", "ok", "ok", "failed"]

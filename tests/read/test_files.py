@@ -1,3 +1,4 @@
+import gzip
 import itertools
 import re
 from pathlib import Path
@@ -82,3 +83,45 @@ def test_a_scan_points_to_its_images(web, tool):
 def test_a_bad_file_gets_a_clear_error(web, tool, reply, reason):
     web[URL] = reply
     assert verdict(tool.fetch(URL, "--timeout", "60000")) == ("failed", reason)
+
+
+ROWS = b"".join(b"%d,%d\n" % (n, n * n) for n in range(20_000))
+PACKED = gzip.compress(ROWS)
+
+
+def chunk(data):
+    return b"%x\r\n%b\r\n" % (len(data), data)
+
+
+@pytest.mark.parametrize(
+    ("sent", "headers"),
+    [
+        (chunk(ROWS[:5000]), {"Transfer-Encoding": "chunked"}),
+        (chunk(PACKED[:5000]), {"Transfer-Encoding": "chunked", "Content-Encoding": "gzip"}),
+        (PACKED[:5000], {"Content-Length": len(PACKED), "Content-Encoding": "gzip"}),
+        (ROWS[:5000], {"Content-Length": len(ROWS), "ETag": '"1"', "Accept-Ranges": "bytes"}),
+    ],
+    ids=["chunked", "chunked and gzipped", "gzipped", "resumable"],
+)
+def test_a_download_that_breaks_off_fails_and_is_not_cached(web, tool, sent, headers):
+    url = f"{URL}/{len(sent)}{len(headers)}.csv"
+    web[url] = lambda _: Reply(iter([sent]), content_type="text/csv", headers=headers)
+    assert verdict(tool("fetch", url)) == ("failed", "network")
+    web[url] = Reply(PACKED, content_type="text/csv", headers={"Content-Encoding": "gzip"})
+    assert tool("fetch", url, "--max-chars", "0")["text"] == ROWS.decode()
+
+
+@pytest.mark.parametrize("flags", [[], ["--ephemeral"]])
+def test_r58_gzipped_text_is_unpacked_but_not_past_the_limit(web, tool, flags):
+    web[URL] = Reply(PACKED, content_type="application/x-gzip")
+    assert tool.fetch(URL, "--max-chars", "0", *flags)["text"] == ROWS.decode()
+    web[URL] = Reply(gzip.compress(b"a" * 50_000_000), content_type="application/x-gzip")
+    assert tool.fetch(URL, *flags)["kind"] == "file"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("港,担当\n横浜,髙台支所\n神戸,港湾①課\n", "cp932"), ("día\nmañana\n", "cp1252")]
+)
+def test_r52_a_short_file_in_a_windows_code_page(web, tool, text, encoding):
+    web[URL] = Reply(text.encode(encoding), content_type="text/csv")
+    assert tool.fetch(URL)["text"] == text

@@ -194,12 +194,19 @@ def test_a_service_worker_does_not_answer_the_next_visit(web, tool):
     assert [FACT in tool.fetch("https://worker.example/")["text"] for _ in range(2)] == [True, True]
 
 
-def test_a_fresh_read_passes_chromes_own_cache_but_its_scripts_come_from_there(web, tool):
-    lasting = {"Cache-Control": "max-age=600"}
-    web["http://cached.example/a.js"] = Reply(content_type="text/javascript", headers=lasting)
-    for edition in ("First edition.", "Second edition."):
-        web["http://cached.example/"] = Reply(article_page(edition, '<script src="/a.js"></script>'), headers=lasting)
-        assert edition in tool.fetch("http://cached.example/")["text"]
+@pytest.mark.parametrize("flags", [[], ["--max-age", "0"]])
+@pytest.mark.parametrize("api", ["cached.example", "api.example"])
+def test_a_page_and_its_data_pass_chromes_own_cache_but_its_scripts_come_from_there(web, fresh, flags, api):
+    lasting = {"Cache-Control": "max-age=86400", "Access-Control-Allow-Origin": "*"}
+    fill = f"fetch('http://{api}/data').then(r => r.text()).then(text => late.textContent = text)"
+    web["http://cached.example/a.js"] = Reply(fill, content_type="text/javascript", headers=lasting)
+    for edition in ("first", "second"):
+        more = '<p id="late"></p><script src="/a.js"></script>'
+        web["http://cached.example/"] = Reply(article_page(f"The {edition} page.", more), headers=lasting)
+        web[f"http://{api}/data"] = Reply(f"The {edition} data.", content_type="text/plain", headers=lasting)
+        # Another selector misses our own cache.
+        text = fresh("fetch", "http://cached.example/", "--selector", f"article, {edition}", *flags)["text"]
+        assert f"The {edition} page." in text and f"The {edition} data." in text
     assert len(web.requests("http://cached.example/a.js")) == 1
 
 

@@ -137,7 +137,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         self._send(self.server.answer(Request(url, self.command, self.headers, body)))
 
-    do_POST = do_GET
+    do_POST = do_OPTIONS = do_GET
 
     def log_message(self, *_):
         """`seen` is the log."""
