@@ -1,1 +1,1 @@
-"""Reading PDFs. `reader` is the way in; the rest runs in its child process."""
+"""Reading PDFs and other documents. `reader` and `kinds` are the way in; most of the rest runs in a child process."""

@@ -1,130 +1,71 @@
-"""Fills a ruled table's cells with the page's characters and writes it as Markdown."""
+"""A table's cells, and how they are written as Markdown."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from itertools import pairwise
 
-from chromesearch.pdf.characters import BREAK_HYPHEN, Character
-from chromesearch.pdf.geometry import Box
+from chromesearch.pdf.inline import running_text
+from chromesearch.pdf.words import Word, box_of, lines_of
 
-PHRASE_GAP = 0.6  # of the line's height: wider than any space between words
-# A grid that has neither this share of its cells filled nor this many characters to a cell is a chart.
-LEAST_FILLED_SHARE = 0.6
-LEAST_CHARS_PER_CELL = 2
-LONGEST_CELL = 1500  # characters; a longer one is a frame around the page's text
+MOST_HEADER_ROWS = 4
+LONGEST_REPEAT = 60  # characters of a merged cell that is written in each place it covers
 
-_FIGURE = re.compile(r"[-+−(]?[$€£¥]?\d+(?:[,. ]\d{3})*(?:[.,]\d{1,2}|\.\d+)?[%)]?")
-_WRAP_IN_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+_FIGURE = re.compile(r"[-+−(<>~±]? ?[$€£¥]? ?\d+(?:[,. ]\d{3})*(?:[.,]\d{1,2}|\.\d+)?(?:[eE][-+]?\d+)? ?[%)KMB*]?")
 
 
-@dataclass
-class _Phrase:
-    """Words that sit together on one line of one cell."""
+@dataclass(eq=False)
+class Cell:
+    words: list[Word]
+    columns: range
 
-    text: str
-    box: Box
+
+Row = list[Cell]  # only the cells that hold words; one that is merged downwards is in each of its rows
 
 
 class Table:
-    def __init__(self, cells: Sequence[Box]) -> None:
-        self._xs = sorted({x for cell in cells for x in (cell.left, cell.right)})
-        self._ys = sorted({y for cell in cells for y in (cell.top, cell.bottom)})
-        self._phrases: dict[Box, list[_Phrase]] = {cell: [] for cell in cells}
-        self._cell_at = {
-            (row, column): cell
-            for cell in cells
-            for row in range(bisect_left(self._ys, cell.top), bisect_left(self._ys, cell.bottom))
-            for column in range(bisect_left(self._xs, cell.left), bisect_left(self._xs, cell.right))
-        }
+    def __init__(self, rows: Sequence[Row], is_partly_ruled: bool = False) -> None:
+        self.is_partly_ruled = is_partly_ruled
+        self.rows = [row for row in rows if row]
+        self.words = list(dict.fromkeys(word for row in rows for cell in row for word in cell.words))
+        self.box = box_of(self.words)
+        self.width = max(map(len, self.rows))  # in cells
 
-    def take(self, character: Character) -> bool:
-        """Put the character in its cell, if it lies in one."""
-        box = character.box
-        cell = self._cell_at.get((bisect_right(self._ys, box.centre_y) - 1, self._column(box.centre_x)))
-        if cell is None:
-            return False
-        phrases = self._phrases[cell]
-        if phrases and _continues(phrases[-1].box, box):
-            last = phrases[-1]
-            last.text += " " * bool(character.space) + character.text
-            last.box = last.box.joined(box)
-        else:
-            phrases.append(_Phrase(character.text, box))
-        return True
+    def markdown(self, vocabulary: frozenset[str]) -> str:
+        """A merged cell is repeated in each place that it covers, and stacked headings are joined."""
+        lines = {cell: lines_of(cell.words) for row in self.rows for cell in row}
+        texts = {cell: running_text(own, vocabulary).replace("|", r"\|") for cell, own in lines.items()}
+        reads_leftward = sum(own[0].reads_leftward for own in lines.values()) > sum(
+            own[0].text[0].isalpha() and not own[0].reads_leftward for own in lines.values()
+        )
+        columns = sorted({cell.columns[0] for cell in texts}, reverse=reads_leftward)
+        header, body = self.rows[: self._header_rows()], self.rows[self._header_rows() :]
+        stacked = dict.fromkeys(cell for row in header for cell in row)
+        grid = [[" / ".join(texts[cell] for cell in stacked if column in cell.columns) for column in columns]]
+        grid.append(["---"] * len(columns))
+        written = set(stacked)
+        for row in body:
+            values: dict[int, list[str]] = {column: [] for column in columns}
+            for cell in row:
+                for column in (column for column in cell.columns if column in values):
+                    if cell not in written or (len(row) > 1 and len(texts[cell]) <= LONGEST_REPEAT):
+                        values[column].append(texts[cell])
+                    written.add(cell)
+            grid.append([" ".join(value) for value in values.values()])
+        return "\n".join(f"| {' | '.join(line)} |" for line in grid)
 
-    def markdown(self) -> str:
-        """Empty if the grid turns out to be no table."""
-        rows = [row for row in self._rows() if row]
-        sizes = [sum(len(phrase.text) for phrase in phrases) for phrases in self._phrases.values()]
-        is_chart = fmean(map(bool, sizes)) < LEAST_FILLED_SHARE and fmean(sizes) < LEAST_CHARS_PER_CELL
-        if is_chart or max(sizes) > LONGEST_CELL or sum(len(row) > 1 for row in rows) < 2:
-            return ""
-        captions: list[str] = []
-        while len(rows[0]) == 1:
-            captions += rows.pop(0).values()
-        columns = sorted({column for row in rows for column in row})
-        lines = [[row.get(column, "").replace("|", r"\|") for column in columns] for row in rows]
-        lines.insert(1, ["---"] * len(columns))
-        return "\n\n".join([*captions, "\n".join(f"| {' | '.join(line)} |" for line in lines)])
-
-    def _column(self, x: float) -> int:
-        return bisect_right(self._xs, x) - 1
-
-    def _rows(self) -> Iterator[dict[int, str]]:
-        """Each row's text by column. A merged cell's text stands in its first row and column."""
-        by_top: defaultdict[float, defaultdict[int, list[_Phrase]]] = defaultdict(lambda: defaultdict(list))
-        for cell, phrases in self._phrases.items():
-            for line in _lines(phrases):
-                for phrase in line:
-                    # Several phrases side by side in a merged cell head the columns under them.
-                    x = phrase.box.centre_x if len(line) > 1 else cell.left
-                    by_top[cell.top][self._column(x)].append(phrase)
-        for top in sorted(by_top):
-            for row in _unruled_rows(by_top[top]):
-                yield {column: _wording(phrases) for column, phrases in row.items()}
+    def _header_rows(self) -> int:
+        """One, and one more for each row that divides a heading above it between columns."""
+        for count, (above, row) in enumerate(pairwise(self.rows[:MOST_HEADER_ROWS]), 1):
+            own = [cell for cell in row if cell not in above]
+            if not any(sum(cell.columns[0] in over.columns for cell in own) > 1 for over in above):
+                return count
+            if own[0].columns[0] == 0 and any(is_figure(cell.words) for cell in own) and len(above[0].columns) > 1:
+                return count
+        return max(1, min(MOST_HEADER_ROWS, len(self.rows) - 1))
 
 
-def _continues(phrase: Box, character: Box) -> bool:
-    reach = PHRASE_GAP * max(phrase.height, character.height)
-    return (
-        phrase.is_level_with(character)
-        and phrase.left - reach <= character.right
-        and character.left <= phrase.right + reach
-    )
-
-
-def _lines(phrases: Sequence[_Phrase]) -> list[list[_Phrase]]:
-    lines: list[list[_Phrase]] = []
-    for phrase in sorted(phrases, key=lambda phrase: phrase.box.centre_y):
-        if not lines or not lines[-1][0].box.is_level_with(phrase.box):
-            lines.append([])
-        lines[-1].append(phrase)
-    return [sorted(line, key=lambda phrase: phrase.box.left) for line in lines]
-
-
-def _wording(phrases: Sequence[_Phrase]) -> str:
-    text = "\n".join(" ".join(phrase.text for phrase in line) for line in _lines(phrases))
-    return _WRAP_IN_CJK.sub("", text).replace(f"{BREAK_HYPHEN}\n", BREAK_HYPHEN).replace("\n", " ")
-
-
-def _unruled_rows(row: dict[int, list[_Phrase]]) -> list[dict[int, list[_Phrase]]]:
-    """Some tables rule only every few rows. Stacked figures beside as many lines of labels mark such rows."""
-    stacks = [lines for phrases in row.values() if len(lines := _lines(phrases)) > 1 and all(map(_is_figure, lines))]
-    if not stacks or len(stacks) < len(row) / 2 or len(_lines(row[min(row)])) < max(map(len, stacks)):
-        return [row]
-    levels = [line[0].box.centre_y for line in max(stacks, key=len)]
-    rows: list[dict[int, list[_Phrase]]] = [{} for _ in levels]
-    for column, phrases in row.items():
-        for phrase in phrases:
-            distances = [abs(level - phrase.box.centre_y) for level in levels]
-            rows[distances.index(min(distances))].setdefault(column, []).append(phrase)
-    return rows
-
-
-def _is_figure(line: Sequence[_Phrase]) -> bool:
-    return len(line) == 1 and _FIGURE.fullmatch(line[0].text) is not None
+def is_figure(words: Sequence[Word]) -> bool:
+    return _FIGURE.fullmatch(" ".join(word.text for word in words)) is not None

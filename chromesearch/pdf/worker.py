@@ -1,96 +1,91 @@
-"""The child process of `reader`: one request as JSON in its argument, one answer as JSON on stdout."""
+"""The child process of `reader`: a request as JSON in its argument, and a line of JSON for each thing that it reads."""
 
 from __future__ import annotations
 
-import contextlib
+import faulthandler
 import json
 import math
+import os
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
-import pypdfium2 as pdfium
+from chromesearch import platforms
+from chromesearch.pdf.kinds import Kind, recognise
+from chromesearch.pdf.records import MOST_MEMORY_BYTES, Drawn, Opened, Page, Refusal, Refused, Report, Request, Source
 
-from chromesearch import outcomes, platforms
-from chromesearch.jsonline import printed
-from chromesearch.pdf.images import save_image
-from chromesearch.pdf.page_text import page_text, printable
-from chromesearch.pdf.reader import damaged, too_large
+SPARE_SECONDS = 5  # past the parent's deadline, so that it only ends a child whose parent has died
 
-MOST_MEMORY_BYTES = 2 * 1024**3  # of address space; an ordinary file uses a twentieth of it
-SPARE_CPU_SECONDS = 5  # past the parent's timeout, so that it only ends a child whose parent has died
+_LOOKS_LIKE_PAGE_LINE = re.compile(r"^(?=## Page \d)", re.MULTILINE)
 
 
-def read(request: dict[str, Any]) -> dict[str, Any]:
-    document = _open(Path(request["path"]))
-    first, last = request["pages"] or (1, len(document))
-    if not 1 <= first <= min(last, len(document)):
-        raise outcomes.usage(f"The PDF has no pages {first}-{last}. Choose --pages within 1-{len(document)}.")
-    numbers = range(first, min(last, len(document)) + 1)
-    text, complete = _text(document, numbers, request["enough_chars"])
-    images = []
-    for number in numbers[: request["image_count"]]:
-        image = Path(f"{request['image_stem']}-p{number}.png")
-        with contextlib.suppress(pdfium.PdfiumError), contextlib.closing(document[number - 1]) as page:
-            save_image(page, image)
-            images.append(str(image))
-    return {
-        "text": text,
-        "page_count": len(document),
-        "title": _title(document),
-        "images": images,
-        "complete": complete,
-        "has_text": bool(text),
-    }
+class File(Protocol):
+    opened: Opened
+    has_page_lines: bool
+
+    def pages(self, numbers: range) -> Iterator[Page]: ...
+
+    def draw(self, number: int, path: Path) -> bool: ...
 
 
-def _open(path: Path) -> pdfium.PdfDocument:
-    try:
-        return pdfium.PdfDocument(path)
-    except pdfium.PdfiumError as error:
-        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-            message = "The PDF is locked with a password. Ask the user for an unlocked copy."
-            raise outcomes.failed(outcomes.Reason.ENCRYPTED_PDF, message) from None
-        raise damaged() from None
+def read(request: Request) -> Iterator[Report]:
+    file = _open(Path(request.path).read_bytes())
+    yield file.opened
+    numbers = request.numbers(file.opened.page_count)
+    drawn = set() if request.is_resumed else set(numbers[: request.image_count])
+    for number in sorted(drawn):
+        yield from _drawn(file, number, request)
+    chars = missing = 0
+    for page in file.pages(numbers) if numbers else ():
+        if page.source in (Source.SCANNED, Source.UNREADABLE):
+            missing += 1
+            if missing <= request.image_count and page.number not in drawn:
+                yield from _drawn(file, page.number, request)
+        text = _LOOKS_LIKE_PAGE_LINE.sub(r"\\", page.text)
+        if file.has_page_lines:
+            is_first = page.number == numbers[0] and not request.is_resumed
+            text = "\n\n" * (not is_first) + f"## Page {page.number}\n\n{text}".rstrip()
+        yield page._replace(text=text)
+        if (chars := chars + len(text)) >= request.enough_chars:
+            return
 
 
-def _title(document: pdfium.PdfDocument) -> str | None:
-    try:
-        return " ".join(printable(document.get_metadata_value("Title")).split()) or None
-    except UnicodeError:
-        return None
+def _open(content: bytes) -> File:
+    """Each kind's libraries are imported only for it."""
+    kind = recognise(content)
+    if kind in (Kind.PDF, None):
+        from chromesearch.pdf.pdf_file import PdfFile
+
+        return PdfFile(content)
+    from chromesearch.pdf.office_file import OfficeFile
+
+    return OfficeFile(content, kind)
 
 
-def _text(document: pdfium.PdfDocument, numbers: range, enough_chars: int | None) -> tuple[str, bool]:
-    """A page's text depends on no other page, which is what makes a short read a prefix of a long one."""
-    text = ""
-    broken = 0
-    for number in numbers:
-        try:
-            with contextlib.closing(document[number - 1]) as page:
-                body = page_text(page)
-        except pdfium.PdfiumError:
-            body = "(This page is damaged.)"
-            broken += 1
-        if broken == len(numbers):
-            raise damaged()
-        if body:
-            text += ("\n\n" if text else "") + f"## Page {number}\n\n{body}"
-        if enough_chars is not None and text and len(text) >= enough_chars:
-            return text, number == numbers[-1]
-    return text, True
+def _drawn(file: File, number: int, request: Request) -> Iterator[Drawn]:
+    path = Path(f"{request.image_stem}-p{number}.png")
+    if file.draw(number, path):
+        yield Drawn(number, str(path))
+
+
+def _send(report: Report) -> None:
+    print(json.dumps([type(report).__name__, *report]), flush=True)
 
 
 def main() -> None:
-    request = json.loads(sys.argv[1])
-    platforms.limit_resources(MOST_MEMORY_BYTES, math.ceil(request["timeout"]) + SPARE_CPU_SECONDS)
+    request = Request(*json.loads(sys.argv[1]))
+    seconds = math.ceil(request.seconds) + SPARE_SECONDS
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    # The parent watches the memory in use. Threads reserve far more address space than that.
+    platforms.limit_resources(4 * MOST_MEMORY_BYTES, seconds * (os.cpu_count() or 1))
     try:
-        answer = read(request)
-    except outcomes.Problem as problem:
-        answer = printed(problem.failure)
-    except MemoryError:
-        answer = printed(too_large().failure)
-    json.dump(answer, sys.stdout)
+        for report in read(request):
+            _send(report)
+    except Refusal as refusal:
+        _send(Refused(*refusal.args))
+    os._exit(0)  # closing the libraries in order takes a tenth of a short read
 
 
 if __name__ == "__main__":
