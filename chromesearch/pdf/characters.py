@@ -16,7 +16,7 @@ from pypdfium2 import raw
 
 from chromesearch.pdf.geometry import Box, View, around
 from chromesearch.pdf.layout import is_bold, is_upright
-from chromesearch.pdf.words import PHRASE_GAP, SPACE_GAP, Word, is_cjk
+from chromesearch.pdf.words import PHRASE_GAP, SPACE_GAP, Word, is_cjk, trimmed
 
 SAMPLES = 40  # characters that vote on which way a page's text runs
 LONGEST_FONT_NAME = 128
@@ -42,6 +42,7 @@ class Characters:
     def __init__(self, text_page: pdfium.PdfTextPage, view: View) -> None:
         self._text_page = text_page
         self._view = view
+        self.text: str = text_page.get_text_bounded()  # in the order stored
 
     @cached_property
     def _all(self) -> list[Character]:
@@ -63,8 +64,8 @@ class Characters:
 
     def upright_words(self) -> list[Word]:
         runs: list[list[Character]] = []
-        for character in self._all:
-            if is_upright(self._turn(character)):
+        for character, turn in zip(self._all, self._turns, strict=True):
+            if is_upright(turn):
                 if not runs or _starts_word(runs[-1][-1], character):
                     runs.append([])
                 runs[-1].append(character)
@@ -73,10 +74,15 @@ class Characters:
     def turned_lines(self) -> list[Word]:
         """Each line that is not upright, as one word."""
         by_angle: defaultdict[int, list[Character]] = defaultdict(list)
-        for character in self._all:
-            if not is_upright(turn := self._turn(character)):
+        for character, turn in zip(self._all, self._turns, strict=True):
+            if not is_upright(turn):
                 by_angle[round(turn)].append(character)
         return [line for angle, characters in by_angle.items() for line in self._lines_at(angle, characters)]
+
+    @cached_property
+    def runs(self) -> list[Box]:
+        """The ink of each piece of text that was placed by itself, in the order stored."""
+        return [self._view.box(*self._text_page.get_rect(index)) for index in range(self._text_page.count_rects())]
 
     def split(self, word: Word, x: float) -> list[Word]:
         """The word cut in two at `x`, if its characters' places are known."""
@@ -98,8 +104,9 @@ class Characters:
             return False
         return chr(min(raw.FPDFText_GetUnicode(self._text_page, index), sys.maxunicode)) in word.text
 
-    def _turn(self, character: Character) -> float:
-        return (_angle(self._text_page, character.number) - self._view.rotation) % 360
+    @cached_property
+    def _turns(self) -> list[float]:
+        return [(_angle(self._text_page.raw, each.number) - self._view.rotation) % 360 for each in self._all]
 
     def _lines_at(self, angle: int, characters: list[Character]) -> Iterator[Word]:
         """PDFium orders and spaces these as if they were upright, so only their places are trusted."""
@@ -131,20 +138,21 @@ class Characters:
         raw.FPDFText_GetFontInfo(self._text_page, number, name, len(name), None)
         font = name.value.decode(errors="replace")
         bold = is_bold(font, raw.FPDFText_GetFontWeight(self._text_page, number))
-        return Word(text, around(each.box for each in run), self._size(number), font, bold, run[0].spaced or None)
+        size = self._size(number)
+        return Word(text, trimmed(around(each.box for each in run), size), size, font, bold, run[0].spaced or None)
 
     def _size(self, number: int) -> float:
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self._text_page, number, matrix)
         size = raw.FPDFText_GetFontSize(self._text_page, number)
-        return math.hypot(size * matrix.c, size * matrix.d) * self._view.scale or 1
+        return float(math.hypot(size * matrix.c, size * matrix.d) * self._view.scale or 1)
 
 
 def _angle(text_page: pdfium.PdfTextPage, index: int) -> float:
     """Of the baseline, anticlockwise in the PDF's own coordinates. PDFium's own figure counts a slant as a turn."""
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(text_page, index, matrix)
-    is_flipped = raw.FPDFText_GetFontSize(text_page, index) < 0
+    is_flipped: bool = raw.FPDFText_GetFontSize(text_page, index) < 0
     return math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * is_flipped
 
 

@@ -32,11 +32,12 @@ class Pitches:
                     self._known.add(round(pitch, 2))
                 elif _NARROW.search(word.text) and _WIDE.search(word.text):  # figures are one width in any font
                     spellings[round(pitch, 2)].add(word.text)
-        self._known |= {
-            pitch
-            for pitch, texts in spellings.items()
-            if len(texts) >= FEWEST_WORDS and len(set(map(len, texts))) >= FEWEST_LENGTHS
-        }
+        for pitch, texts in spellings.items():
+            if len(texts) >= FEWEST_WORDS and len(set(map(len, texts))) >= FEWEST_LENGTHS:
+                # A proportional font's words are spread evenly over the pitches nearby.
+                nearby = sum(len(others) for other, others in spellings.items() if 0.015 < abs(other - pitch) < 0.055)
+                if len(texts) > nearby:
+                    self._known.add(pitch)
 
     def is_code(self, words: Sequence[Word]) -> bool:
         plain = [word for word in words if word.text.isascii()]

@@ -29,7 +29,8 @@ class Headings:
         styles: Counter[tuple[float, str]] = Counter()
         for word in words:
             styles[round(word.size, 1) or 1, word.font] += len(word.text)
-        self._body_size, self._body_font = max(styles, key=styles.__getitem__, default=(1, ""))
+        body: tuple[float, str] = max(styles, key=styles.__getitem__, default=(1, ""))
+        self._body_size, self._body_font = body
         self._page = page
         self._bookmarks = {_letters(bookmark.title): bookmark.level for bookmark in bookmarks}
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pypdfium2 as pdfium
+if TYPE_CHECKING:
+    import pypdfium2 as pdfium
+    from PIL.Image import Image
 
 PIXELS_PER_POINT = 2  # 144 dpi: small print stays legible
 LONGEST_SIDE = 2000
@@ -14,9 +18,14 @@ SHRINK_STEP = 0.75
 QUICK_COMPRESSION = 2  # a third of the default's time, for a slightly larger file
 
 
-def save_image(page: pdfium.PdfPage, path: Path) -> None:
+def picture_of(page: pdfium.PdfPage) -> Image:
     scale = min(PIXELS_PER_POINT, (LONGEST_SIDE - 1) / max(*page.get_size(), 1))  # PDFium rounds up
-    image = page.render(scale=scale).to_pil()
+    with contextlib.closing(page.render(scale=scale)) as bitmap:
+        image: Image = bitmap.to_pil()
+    return image
+
+
+def save_image(image: Image, path: Path) -> None:
     while True:
         encoded = io.BytesIO()
         image.save(encoded, "PNG", compress_level=QUICK_COMPRESSION)

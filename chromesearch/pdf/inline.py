@@ -50,7 +50,7 @@ def _is_raised(word: Word, line: Line) -> bool:
     usual = line.typical.box
     if usual.bottom - word.box.bottom < RAISED_BY * usual.height or word.box.height > RAISED_HEIGHT * usual.height:
         return False
-    return not is_ordinal(word.text)
+    return word.box.top - usual.top < RAISED_BY * usual.height and not is_ordinal(word.text)
 
 
 def _across_break(last: _Piece, first: _Piece, vocabulary: frozenset[str]) -> tuple[_Piece, _Piece]:

@@ -12,11 +12,10 @@ from liteparse.parser import LiteParse
 from liteparse.types import AnnotationRect, ParsedPage, TextItem, WordBox
 
 from chromesearch.pdf.geometry import Box
-from chromesearch.pdf.words import Line, Word, box_of, lines_of
+from chromesearch.pdf.words import Line, Word, box_of, lines_of, trimmed
 
 MOST_TILT = 5  # degrees by which a line may lean and still be upright
 BOLD_WEIGHT = 600
-TALLEST_TYPE = 1.55  # times its size
 ASCENT = 0.78  # of a word's box, above its baseline
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|cmbx|sfbx", re.IGNORECASE)
@@ -106,7 +105,12 @@ def _words(item: TextItem) -> Iterator[Word]:
     font, whole = item.font_name or "", _box(item)
     size = _size(item)
     style = (size, font, is_bold(font, item.font_weight))
-    text, position, reach, box = item.text, 0, whole.left, _trimmed(whole, size)
+    text, position, reach, box = item.text, 0, whole.left, trimmed(whole, size)
+
+    boxed, written = "".join(word.text for word in item.words), text.replace(" ", "")
+    if boxed != written and sorted(boxed) == sorted(written):  # mixed directions; only the boxes can be trusted
+        yield from (Word(word.text, trimmed(_box(word), size), *style) for word in item.words if word.text)
+        return
 
     def piece(start: int, end: int, box: Box) -> Word:
         return Word(text[start:end].strip(), box, *style, " " in text[start - 1 : start + 1] if start else None)
@@ -115,18 +119,13 @@ def _words(item: TextItem) -> Iterator[Word]:
         start = text.find(word.text, position)
         if start < 0 or not word.text.strip():
             continue
-        box = _trimmed(_box(word), size)
+        box = trimmed(_box(word), size)
         if text[position:start].strip():
             yield piece(position, start, box._replace(left=min(reach, box.left), right=box.left))
         position, reach = start + len(word.text), box.right
         yield piece(start, position, box)
     if text[position:].strip():
         yield piece(position, len(text), box._replace(left=reach, right=whole.right))
-
-
-def _trimmed(box: Box, size: float) -> Box:
-    """A symbol font may claim the whole of the line below."""
-    return box._replace(bottom=box.top + size) if TALLEST_TYPE * size < box.height < 2.1 * size else box
 
 
 def _size(item: TextItem) -> float:

@@ -2,49 +2,18 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from chromesearch.pdf.annotations import TICKED, UNTICKED, Annotations
-from chromesearch.pdf.characters import Characters
 from chromesearch.pdf.geometry import Box
 from chromesearch.pdf.layout import Region, place
+from chromesearch.pdf.word_index import Words
 from chromesearch.pdf.words import Word, box_of, lines_of
 
 STRIKE_BAND = (0.4, 0.68)  # of a word's height, from its top: clear of underlines and overlines
 WIDEST_WORD = 100  # points
 FIELD_SIZE = 10
-
-
-class Words:
-    """A page's words, which can be looked up by place and cut where a mark or a cell ends."""
-
-    def __init__(self, words: Iterable[Word], characters: Characters) -> None:
-        self.all = sorted(words, key=_level)
-        self._characters = characters
-
-    def inside(self, box: Box) -> list[Word]:
-        return [word for word in self._beside(box) if box.left <= word.box.centre_x <= box.right]
-
-    def cut_out(self, box: Box, slack: float = 0.8) -> list[Word]:
-        """Those inside, after cutting any that a side passes through by more than `slack` times their size."""
-        for x in (box.left, box.right):
-            for word in self._beside(box):
-                if word.box.left + slack * word.size < x < word.box.right - slack * word.size:
-                    index = self.all.index(word, bisect_left(self.all, _level(word), key=_level))
-                    self.all[index : index + 1] = self._characters.split(word, x)
-        return self.inside(box)
-
-    def add(self, word: Word) -> None:
-        self.all.insert(bisect_right(self.all, _level(word), key=_level), word)
-
-    def remove(self, words: Iterable[Word]) -> None:
-        if gone := set(words):
-            self.all = [word for word in self.all if word not in gone]
-
-    def _beside(self, box: Box) -> list[Word]:
-        return self.all[bisect_left(self.all, box.top, key=_level) : bisect_right(self.all, box.bottom, key=_level)]
 
 
 def add_marks(words: Words, annotations: Annotations, rules: Iterable[Box], regions: Sequence[Region]) -> None:
@@ -116,7 +85,3 @@ def _add(words: Words, box: Box, text: str, regions: Sequence[Region]) -> None:
 
 def _letters(words: Iterable[Word]) -> str:
     return "".join("".join(line.text.split()) for line in lines_of(words))
-
-
-def _level(word: Word) -> float:
-    return word.box.top + word.box.height / 2

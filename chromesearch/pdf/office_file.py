@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import anydoc
 
@@ -44,6 +43,8 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 class OfficeFile:
     def __init__(self, content: bytes, kind: Kind) -> None:
         title, numbered, has_pictures = "", 0, False
+        if kind == Kind.LOCKED_OFFICE:
+            raise package.locked()
         if kind == Kind.RTF:
             content = office_marks.mark_rtf(content)
         elif content.startswith(ZIP):
@@ -77,8 +78,8 @@ class OfficeFile:
                 text = "".join(_BLANK_LINES.sub("\n\n", self._lowered(prose)) + code for prose, code in pieces)
                 yield Page(number, text.strip("\n"), Source.TEXT)
 
-    def draw(self, number: int, path: Path) -> bool:
-        return False
+    def picture(self, number: int) -> None:
+        """Only a PDF's pages can be drawn."""
 
     def _lowered(self, prose: str) -> str:
         """With its headings under the page's own."""

@@ -17,6 +17,7 @@ from chromesearch.pdf.words import Line, box_of, length_of
 PROSE_WORDS = 4.5  # to a line, in every column of running text
 FEWEST_ENTRIES = 5  # fewer numbers rise by chance
 LEAST_FILLED_SHARE = 0.4
+MOST_MERGED_SHARE = 0.15
 LEAST_ALIGNED_SHARE = 0.75
 
 _LIST_MARK = re.compile(r"\W|\(?\w{1,2}[.)]|\[\w+\]|\d+(\.\d+)+\.?")
@@ -65,6 +66,9 @@ def _is_aligned(printed: Sequence[Row]) -> bool:
     sides = [_sides(cell) for row in printed for cell in row]
     counts = Counter(side for own in sides for side in own)
     aligned = sum(any(sum(counts[name, x + off] for off in (-1, 0, 1)) > 1 for name, x in own) for own in sides)
+    merged = sum(len(cell.columns) > 1 for row in printed[1:] for cell in row)
+    if merged > MOST_MERGED_SHARE * len(sides):
+        return False
     return aligned >= LEAST_ALIGNED_SHARE * len(sides) and sum(len(row) > 1 for row in printed) >= 2
 
 

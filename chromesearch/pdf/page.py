@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 import pypdfium2 as pdfium
 
@@ -13,24 +10,24 @@ from chromesearch.pdf.annotations import annotations_of
 from chromesearch.pdf.characters import Characters, text_rotation
 from chromesearch.pdf.code import Pitches
 from chromesearch.pdf.drawing import Drawing, Objects, joined_rules
-from chromesearch.pdf.geometry import Box, View
+from chromesearch.pdf.geometry import View
 from chromesearch.pdf.headings import Headings
 from chromesearch.pdf.inline import running_text
 from chromesearch.pdf.layout import Layout, arrange, place
 from chromesearch.pdf.legibility import garbled_words, is_scan
-from chromesearch.pdf.marks import Words, add_marks
+from chromesearch.pdf.marks import add_marks
 from chromesearch.pdf.order import rejoin_rows
 from chromesearch.pdf.prose import escaped, page_markdown
 from chromesearch.pdf.records import Bookmark, Source, ocr_is_installed
+from chromesearch.pdf.repairs import close_letter_spacing, open_narrow_spaces, restore_dropped
 from chromesearch.pdf.table_search import take_tables
-from chromesearch.pdf.words import CJK, Line, Word
+from chromesearch.pdf.word_index import Words
+from chromesearch.pdf.words import Line
 
 SCANNED = "(This page is a scan or a picture; its text was not read.)"
 GARBLED = "(Text on this page is in a font that cannot be decoded, and was left out.)"
 NO_WORDS = "(This page is a picture with no text.)"
-NARROW_SPACE = 0.19  # of the font's size
 
-_COUNTED = re.compile(f"[0-9A-Za-z\u0400-\u04ff{CJK}]")
 
 Analyse = Callable[[bool], Layout | None]  # liteparse's layout of the page, with or without text that is clipped away
 
@@ -39,7 +36,6 @@ class PdfPage:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page
         self._text_page = page.get_textpage()
-        self._text: str = self._text_page.get_text_bounded()
         self._objects = Objects(page)
         self._rotation = text_rotation(self._text_page, otherwise=page.get_rotation())
         self.correction = (page.get_rotation() - self._rotation) % 360
@@ -58,9 +54,10 @@ class PdfPage:
             layout = arrange(characters.upright_words(), view.page)
             words = Words(layout.words, characters)
         else:
-            _close_letter_spacing(layout.words, self._text)
+            close_letter_spacing(layout.words, characters)
             words = Words((word for word in layout.words if view.page.holds(word.box)), characters)
-            self._restore_lost(words, turned, characters, layout, analyse)
+            open_narrow_spaces(words, characters)
+            restore_dropped(words, turned, layout.regions, characters, lambda: analyse(True))
         drawing = self._objects.drawing(view)
 
         source, remark = Source.TEXT, ""
@@ -73,7 +70,7 @@ class PdfPage:
         if remark and ocr_is_installed() and (text := self._read_by_ocr(characters, bookmarks)):
             return text, Source.OCR
 
-        rejoin_rows(words.all, layout.regions, self._text)
+        rejoin_rows(words.all, layout.regions, characters.text)
         add_marks(words, annotations_of(self._page, view), joined_rules(drawing.across), layout.regions)
         for line in turned:
             place([line], layout.regions)
@@ -93,36 +90,3 @@ class PdfPage:
         headings, no_code = Headings(seen.words, seen.page, bookmarks), Pitches([])
         tables = take_tables(words, [], Drawing([], [], [], []), regions, no_code)
         return page_markdown(words.all, tables, headings, no_code) or NO_WORDS
-
-    def _restore_lost(
-        self, words: Words, turned: Sequence[Word], characters: Characters, layout: Layout, analyse: Analyse
-    ) -> None:
-        """liteparse drops a run of text that another's box overlaps, as a tall symbol's does the line above."""
-        found = Counter(_COUNTED.findall("".join(word.text for word in (*words.all, *turned))))
-        if not Counter(_COUNTED.findall(self._text)) - found:
-            return
-        lost = _uncovered([word for word in characters.upright_words() if _COUNTED.search(word.text)], words)
-        if lost and (with_clipped := analyse(True)):
-            for word in _uncovered(lost, Words(with_clipped.words, characters)):
-                place([word], layout.regions)
-                words.add(word)
-
-
-def _close_letter_spacing(words: Sequence[Word], pdfiums: str) -> None:
-    """liteparse takes wide letter spacing for spaces. PDFium does not, but it misses some true spaces."""
-    for before, word in pairwise(words):
-        is_doubtful = word.box.left - before.box.right < NARROW_SPACE * word.size or (before.text + word.text).isupper()
-        if word.spaced and is_doubtful and before.text + word.text in pdfiums:
-            word.spaced = f"{before.text} {word.text}" in pdfiums and len(before.text + word.text) > 3
-
-
-def _uncovered(candidates: Sequence[Word], words: Words) -> list[Word]:
-    def is_covered(box: Box, size: float) -> bool:
-        beside = words.inside(Box(float("-inf"), box.centre_y - 2 * size, float("inf"), box.centre_y + 2 * size))
-        return any(
-            word.box.shared_width(box) > min(box.width, word.box.width) / 2
-            and (word.box.holds(box) if word.is_formula else abs(word.box.centre_y - box.centre_y) < 0.6 * size)
-            for word in beside
-        )
-
-    return [word for word in candidates if not is_covered(word.box, word.size)]

@@ -7,18 +7,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 from liteparse.types import ParseError
 from pypdfium2 import raw
 
 from chromesearch.pdf.annotations import wide_text
-from chromesearch.pdf.images import save_image
+from chromesearch.pdf.images import picture_of
 from chromesearch.pdf.layout import Layout, analyse
 from chromesearch.pdf.page import PdfPage
 from chromesearch.pdf.records import Bookmark, Opened, Page, Refusal, Source
 from chromesearch.pdf.wording import printable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 # liteparse goes through the whole file's index and bookmarks at each call, so longer files get longer calls.
 MOST_CALLS = 100
@@ -59,11 +62,10 @@ class PdfFile:
                         raise damaged()
                     yield page
 
-    def draw(self, number: int, path: Path) -> bool:
+    def picture(self, number: int) -> Image | None:
         with contextlib.suppress(pdfium.PdfiumError), contextlib.closing(self._document[number - 1]) as page:
-            save_image(page, path)
-            return True
-        return False
+            return picture_of(page)
+        return None
 
     def _bookmarks(self) -> Iterator[Bookmark]:
         for bookmark in self._document.get_toc():

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from chromesearch.pdf.geometry import Box
-from chromesearch.pdf.marks import Words
 from chromesearch.pdf.tables import Cell, Row, Table, is_figure
+from chromesearch.pdf.word_index import Words
 from chromesearch.pdf.words import Word, box_of, lines_of, within
 
 # A grid that has neither this share of its cells filled nor this many characters to a cell is a chart.

@@ -88,9 +88,7 @@ def _header(printed: list[Row], above: list[list[Box]], columns: Sequence[Box]) 
             if len(cell.columns) == 1:
                 own = _joined(own, [cell])
                 continue
-            free = (
-                tier for tier in tiers if all(each.columns == cell.columns for each in tier if _overlap(cell, each))
-            )
+            free = (tier for tier in tiers if _can_continue(tier, [cell]))
             if (tier := next(free, None)) is None:
                 tiers.append([cell])
             else:

@@ -1,4 +1,4 @@
-"""Finds a page's tables: in ruled grids, between rules of one length, and where liteparse sees one."""
+"""Finds a page's tables: in ruled grids, between rules of one length, where liteparse sees one, or by rows."""
 
 from __future__ import annotations
 
@@ -10,17 +10,19 @@ from chromesearch.pdf.drawing import THICKEST_RULE, Drawing, joined_rules
 from chromesearch.pdf.geometry import Box, around
 from chromesearch.pdf.headings import CAPTION
 from chromesearch.pdf.layout import Region
-from chromesearch.pdf.marks import Words
 from chromesearch.pdf.open_tables import open_table
 from chromesearch.pdf.ruled_tables import ruled_table
 from chromesearch.pdf.ruling import ruled_grids
 from chromesearch.pdf.table_columns import CELL_GAP, columns_of, fits
 from chromesearch.pdf.tables import Table
-from chromesearch.pdf.words import Line, Word, length_of, lines_of
+from chromesearch.pdf.word_index import Words
+from chromesearch.pdf.words import Line, Word, box_of, length_of, lines_of
 
 NARROWEST_TABLE = 60  # points
 MOST_DIVIDERS = 1_000
 FURTHEST_ROW = 2.0  # of the font's size, from the row before
+LABEL_GAP = 1.0  # wider than the spaces of justified text
+FEWEST_LABELS = 3
 MOST_ADDED = 12  # rows, at each end
 LONGEST_LABEL = 8  # words in a line that has a row to itself
 
@@ -48,7 +50,8 @@ def take_tables(
         lines = _extended(lines, box, words, drawing.across if is_framed else [])
         table = open_table(lines, [rule for rule in dividers if rule.shared_width(box) > 0], is_framed)
         # Rules that cross know best, unless they frame only a part.
-        if table and all(_extends(table, other) for other in ruled if _meet(table, other)):
+        met = [other for other in ruled if table and _meet(table, other)]
+        if table and (not met or (len(met) == 1 and _extends(table, met[0]))):
             take(table)
 
     for box in _stacks(dividers, words):
@@ -61,7 +64,22 @@ def take_tables(
             rows = [line.box for line in lines_of(words.inside(region.box)) if len(line.phrases(CELL_GAP)) > 1]
             if rows:
                 take_open(region.box._replace(top=rows[0].top, bottom=rows[-1].bottom), is_framed=False)
+    for box in _rows_of_labels(words):
+        take_open(box, is_framed=False)
     return tables
+
+
+def _rows_of_labels(words: Words) -> Iterator[Box]:
+    """Runs of lines that each have several short phrases. liteparse may read such a table a column at a time."""
+    runs: list[list[Box]] = []
+    for line in lines_of(words.all):
+        short = [phrase for phrase in line.phrases(LABEL_GAP) if length_of(phrase) <= LONGEST_LABEL / 2]
+        if len(short) >= FEWEST_LABELS:
+            box = around(map(box_of, short))
+            if not runs or box.top - runs[-1][-1].bottom > FURTHEST_ROW * line.size:
+                runs.append([])
+            runs[-1].append(box)
+    return (around(run) for run in runs if len(run) > FEWEST_LABELS)
 
 
 def _extends(table: Table, other: Table) -> bool:

@@ -12,6 +12,7 @@ from chromesearch.pdf.geometry import Box, around
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"  # written without spaces, unlike Korean
 SPACE_GAP = 0.14  # of the font's size: wider than kerning, narrower than a tight space
 PHRASE_GAP = 0.6  # wider than a space between words
+OVERHANGING = (1.55, 2.1)  # a box of this height is too tall for type, and too short for a fraction
 LINE_REACH = 0.55  # how far from a line's middle a word of it may be
 WIDE_GAP = 2.5  # wider than a space in justified text
 
@@ -96,6 +97,11 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
             longest, level, reach = len(word.text), own_level, word.size
         rows[-1].append(word)
     return [Line(row) for row in rows]
+
+
+def trimmed(box: Box, size: float) -> Box:
+    """A symbol font may claim the whole of the line below."""
+    return box._replace(bottom=box.top + size) if OVERHANGING[0] * size < box.height < OVERHANGING[1] * size else box
 
 
 def box_of(words: Iterable[Word]) -> Box:

@@ -2,7 +2,10 @@
 
 import io
 import random
+from pathlib import Path
 
+import pypdfium2 as pdfium
+import reportlab
 from PIL import Image
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.utils import ImageReader
@@ -104,3 +107,51 @@ def scan(page_count=2, pixels=200):
     """Pages that are only a picture, of noise, which no format can compress."""
     noise = ImageReader(Image.frombytes("RGB", (pixels, pixels), random.Random(0).randbytes(3 * pixels**2)))
     return drawn(*[lambda canvas: canvas.drawImage(noise, 0, 0, *A4)] * page_count)
+
+
+def by_hand(content, page_keys="", root_keys="", extra=(), font="/BaseFont /Helvetica /Encoding /WinAnsiEncoding"):
+    """One US Letter page with the font `F1`, for what reportlab cannot write. `extra` objects are numbered from 6."""
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R {root_keys} >>",
+        "<< /Type /Pages /Kids [4 0 R] /Count 1 >>",
+        f"<< /Type /Font /Subtype /Type1 {font} >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 5 0 R {page_keys} "
+        "/Resources << /Font << /F1 3 0 R >> >> >>",
+        stream(content),
+        *extra,
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.7\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode("latin-1")
+
+
+def stream(content):
+    return f"<< /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+
+def put(x, y, text, size=10):
+    return f"BT /F1 {size} Tf {x} {y} Td ({text}) Tj ET\n"
+
+
+def photographed(content, turn=0):
+    """A function that draws the first page of another PDF as a picture, turned anticlockwise by some degrees."""
+    with pdfium.PdfDocument(content) as document:
+        picture = document[0].render(scale=2, grayscale=True).to_pil().rotate(turn, fillcolor=255)
+    return lambda canvas: canvas.drawImage(ImageReader(picture), 0, 0, *A4)
+
+
+def unmapped(*texts, beside=""):
+    """The font is told by its glyphs' numbers, which are no letters. `beside` is written in a sound font."""
+    shown = "".join(
+        f"BT /F2 12 Tf 72 {700 - 20 * line} Td <{''.join(f'{ord(letter) - 29:04x}' for letter in text)}> Tj ET\n"
+        for line, text in enumerate(texts)
+    )
+    glyphs = (Path(reportlab.__file__).parent / "fonts/Vera.ttf").read_bytes()
+    glyphs = glyphs.replace(b"cmap", b"cmaq", 1).replace(b"post", b"posu", 1)  # as a subsetter leaves it
+    extra = [
+        "<< /Type /Font /Subtype /Type0 /BaseFont /Vera /Encoding /Identity-H /DescendantFonts [7 0 R] >>",
+        "<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Vera /CIDToGIDMap /Identity /DW 650 /FontDescriptor 8 0 R "
+        "/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>",
+        "<< /Type /FontDescriptor /FontName /Vera /Flags 4 /FontFile2 9 0 R >>",
+        stream(glyphs.decode("latin-1")),
+    ]
+    return by_hand(shown + put(72, 400, beside), extra=extra).replace(b"/F1 3 0 R", b"/F1 3 0 R /F2 6 0 R")
