@@ -5,10 +5,12 @@ from __future__ import annotations
 import ctypes
 import math
 import sys
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -86,7 +88,10 @@ class Characters:
 
     def split(self, word: Word, x: float) -> list[Word]:
         """The word cut in two at `x`, if its characters' places are known."""
-        inside = [character.box for character in self._all if word.box.holds(character.box)]
+        level = self._from_top[
+            slice(*(bisect(self._from_top, y, key=attrgetter("centre_y")) for y in (word.box.top, word.box.bottom)))
+        ]
+        inside = [box for box in level if word.box.left <= (box.left + box.right) / 2 <= word.box.right]
         before = sum(box.centre_x < x for box in inside)
         if len(inside) != len(word.text) or not 0 < before < len(inside):
             return [word]
@@ -103,6 +108,10 @@ class Characters:
         if index < 0 or raw.FPDFText_HasUnicodeMapError(self._text_page, index) != 1:
             return False
         return chr(min(raw.FPDFText_GetUnicode(self._text_page, index), sys.maxunicode)) in word.text
+
+    @cached_property
+    def _from_top(self) -> list[Box]:
+        return sorted((character.box for character in self._all), key=attrgetter("centre_y"))
 
     @cached_property
     def _turns(self) -> list[float]:

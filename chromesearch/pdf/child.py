@@ -20,6 +20,7 @@ from chromesearch.pdf.records import MOST_MEMORY_BYTES, Report, Request
 
 POLL_SECONDS = 0.005
 POLLS_PER_WEIGHING = 10
+DYING_SECONDS = 5
 COMPLAINT_BYTES = 2000
 
 _SETTINGS = {
@@ -57,8 +58,7 @@ async def run_worker(request: Request) -> Run:
             ending = await _watch(child, deadline)
         finally:
             child.kill()
-            while child.poll() is None:  # a killed process is gone in moments
-                await asyncio.sleep(POLL_SECONDS)
+            await _watch(child, time.monotonic() + DYING_SECONDS)
         errors.seek(max(0, errors.seek(0, os.SEEK_END) - COMPLAINT_BYTES))
         complaint = errors.read().decode(errors="replace").strip()
         if ending in (Ending.RAISED, Ending.CRASHED) and any(sign in complaint for sign in ("MemoryError", "alloc")):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from chromesearch.pdf.code import Pitches, fenced
 from chromesearch.pdf.headings import Headings
@@ -15,9 +16,15 @@ from chromesearch.pdf.tables import Table
 from chromesearch.pdf.words import Line, Word, is_cjk
 
 PARAGRAPH_GAP = 1.25  # times the distance between a paragraph's lines
-DEEPEST_INDENT = 4  # times the font's size, of a paragraph's first line
-NARROWEST_COLUMN = 17  # shorter lines are a list, unless their wording runs on
 NEIGHBOURS = 6  # lines on each side that show where a column's margin is
+
+# These are in the font's size.
+LINE_SPACINGS = (1.4, 3)  # always within a paragraph; never
+CLOSE = 1.7
+FURTHEST_CODE = 4
+RESIZED = 0.12
+DEEPEST_INDENT = 4  # of a paragraph's first line
+NARROWEST_COLUMN = 17  # shorter lines are a list, unless their wording runs on
 
 _BULLET = re.compile(r"^(?:[•●○◦▪▫■◆◇►▶➢➤⮚‣⁃·∙\x88\ue000-\uf8ff] ?|[-*] )")
 _LABEL = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)]|\[\d+\]|\[[ x]\]) ")
@@ -25,6 +32,12 @@ _ENDS_ENTRY = re.compile(r"(?:\. ?){4}\W*\w{1,5}$")  # of a table of contents
 _LOOKS_LIKE_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~|[-=]+$)", re.MULTILINE)
 
 _BLANK_LINES = re.compile(r"\n{3,}")
+
+
+class _Block(NamedTuple):
+    lines: list[Line]
+    is_code: bool
+    is_apart: bool  # from the one before, by a blank line
 
 
 def page_markdown(words: Sequence[Word], tables: Sequence[Table], headings: Headings, pitches: Pitches) -> str:
@@ -45,56 +58,60 @@ def escaped(text: str) -> str:
 def _written(lines: list[Line], headings: Headings, pitches: Pitches, vocabulary: frozenset[str]) -> Iterator[str]:
     """Each block, after the line breaks that part it from the one before."""
     blocks = _blocks(lines, pitches)
-    for (breaks, is_code, block), (breaks_after, _, _) in pairwise([*blocks, ("", False, [])]):
-        if is_code:
-            yield f"\n\n{fenced(block)}\n\n"
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if block.is_code:
+            yield f"\n\n{fenced(block.lines)}\n\n"
             continue
-        level = headings.level(block, stands_alone="\n" not in (breaks, breaks_after))
-        has_bullet = _BULLET.match(block[0].text) is not None
-        text = running_text(block, vocabulary)
+        level = headings.level(block.lines, stands_alone=block.is_apart and (not following or following.is_apart))
+        has_bullet = _BULLET.match(block.lines[0].text) is not None
+        text = running_text(block.lines, vocabulary)
         if level and not has_bullet:
             yield f"\n\n{'#' * min(6, TOP_HEADING_LEVEL - 1 + level)} {text}\n\n"
         elif text:
-            yield breaks + (f"- {_BULLET.sub('', text)}" if has_bullet else escaped(text))
+            yield "\n" * (1 + block.is_apart) + (f"- {_BULLET.sub('', text)}" if has_bullet else escaped(text))
 
 
-def _blocks(lines: list[Line], pitches: Pitches) -> list[tuple[str, bool, list[Line]]]:
+def _blocks(lines: list[Line], pitches: Pitches) -> list[_Block]:
     steps = [below.level - line.level for line, below in pairwise(lines)]
-    blocks: list[tuple[str, bool, list[Line]]] = []
-    for index, line in enumerate(lines):
-        is_code = pitches.is_code(line.words) and not line.typical.in_heading
-        if not blocks:
-            blocks.append(("", is_code, [line]))
-            continue
-        _, in_code, block = blocks[-1]
-        last, step = block[-1], steps[index - 1]
+    codes = [pitches.is_code(line.words) and not line.typical.in_heading for line in lines]
+    blocks = [_Block([lines[0]], codes[0], is_apart=True)]
+    for index, (line, step, is_code) in enumerate(zip(lines[1:], steps, codes[1:], strict=True)):
+        block, last = blocks[-1], lines[index]
         size = max(last.size, line.size)
-        near = slice(max(0, index - NEIGHBOURS), index + NEIGHBOURS)
-        usual = min((each for each in steps[near] if each > 0.9 * size), default=0)
-        is_apart = not 0 < step <= min(max(PARAGRAPH_GAP * usual, 1.4 * size), 3 * size)
-        is_restyled = abs(last.size - line.size) > 0.12 * size or last.typical.in_heading != line.typical.in_heading
-        is_full = _is_full(last, line, _column_around(lines, steps, index - 1))
-        if in_code and is_code and 0 < step < (1.8 if line.text.isdecimal() else 4) * size:
-            block.append(line)
-        elif step < 0 and is_full and line.text[0].islower() and not (is_restyled or in_code or is_code):
-            block.append(line)  # the paragraph goes on in the next column
-        elif not is_apart and is_full and line.text[0].islower() and abs(last.size - line.size) < 0.1 and not in_code:
-            block.append(line)
-        elif is_apart or in_code or (is_code and not is_full) or (is_restyled and not is_code):
-            blocks.append(("\n\n", is_code, [line]))
-        elif line.typical.in_heading and last.typical.region == line.typical.region:
-            block.append(line)
-        elif not is_full or _BULLET.match(line.text) or _opens_item(line, block) or _ENDS_ENTRY.search(last.text):
-            blocks.append(("\n", False, [line]))
+        is_apart = not 0 < step <= _widest_step(steps[max(0, index + 1 - NEIGHBOURS) : index + 1 + NEIGHBOURS], size)
+        is_resized = abs(last.size - line.size) > RESIZED * size
+        is_restyled = is_resized or last.typical.in_heading != line.typical.in_heading
+        is_full = _is_full(last, line, _column_around(lines, steps, index))
+        reads_on = is_full and line.text[0].islower() and not is_resized
+        if block.is_code:
+            # A page number under the last line of code is all of one pitch too.
+            is_same = is_code and 0 < step < (CLOSE if line.text.isdecimal() else FURTHEST_CODE) * size
+            is_apart = True
+        elif reads_on and (not is_apart or (step < 0 and not is_restyled and not is_code)):  # or in the next column
+            is_same = True
+        elif is_apart or (is_code and not is_full) or (is_restyled and not is_code):
+            is_same, is_apart = False, True
         else:
-            block.append(line)
+            is_one_heading = line.typical.in_heading and last.typical.region == line.typical.region
+            opens_item = _BULLET.match(line.text) or _opens_item(line, block.lines) or _ENDS_ENTRY.search(last.text)
+            is_same = is_one_heading or (is_full and not opens_item)
+        if is_same:
+            block.lines.append(line)
+        else:
+            blocks.append(_Block([line], is_code and is_apart, is_apart))
     return blocks
+
+
+def _widest_step(steps: Sequence[float], size: float) -> float:
+    """Between two lines of one paragraph, going by the closest lines nearby."""
+    usual = min((step for step in steps if step > 0.9 * size), default=0)
+    return min(max(PARAGRAPH_GAP * usual, LINE_SPACINGS[0] * size), LINE_SPACINGS[1] * size)
 
 
 def _column_around(lines: list[Line], steps: Sequence[float], index: int) -> list[Line]:
     """The nearby lines that show where this one's margin is: its own paragraph's, if that has enough."""
     start = end = index
-    widest_step = 1.7 * lines[index].size
+    widest_step = CLOSE * lines[index].size
     while start > max(0, index - NEIGHBOURS) and 0 < steps[start - 1] < widest_step:
         start -= 1
     while end < min(len(steps), index + NEIGHBOURS) and 0 < steps[end] < widest_step:

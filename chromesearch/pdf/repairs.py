@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -20,10 +21,11 @@ _COUNTED = re.compile(f"[0-9A-Za-z\u0400-\u04ff{CJK}]")
 
 def close_letter_spacing(words: Sequence[Word], characters: Characters) -> None:
     """liteparse takes wide letter spacing for spaces. `words` are in its order."""
+    runs = sorted(characters.runs, key=lambda run: run.top)
     for before, word in pairwise(words):
         joined = before.text + word.text
         is_doubtful = word.box.left - before.box.right < NARROW_SPACE * word.size or joined.isupper()
-        if word.spaced and is_doubtful and joined in characters.text and _in_one_run(before, word, characters.runs):
+        if word.spaced and is_doubtful and joined in characters.text and _in_one_run(before, word, runs):
             word.spaced = f"{before.text} {word.text}" in characters.text and len(joined) > 3
 
 
@@ -66,8 +68,10 @@ def restore_dropped(
 
 
 def _in_one_run(before: Word, word: Word, runs: Sequence[Box]) -> bool:
-    level = (run for run in runs if run.top < word.box.centre_y + word.size / 4 and word.box.centre_y < run.bottom)
-    return any(run.left < before.box.centre_x and word.box.centre_x < run.right for run in level)
+    """`runs` are from the top down."""
+    start, stop = (bisect(runs, y, key=lambda run: run.top) for y in (word.box.top - 1, word.box.centre_y + 1))
+    left, right = before.box.centre_x, word.box.centre_x
+    return any(run.left < left and right < run.right for run in runs[start:stop])
 
 
 def _is_in(candidate: Word, words: Words) -> bool:

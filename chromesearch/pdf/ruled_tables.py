@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
@@ -15,6 +15,7 @@ from chromesearch.pdf.words import Word, box_of, lines_of, within
 # A grid that has neither this share of its cells filled nor this many characters to a cell is a chart.
 LEAST_FILLED_SHARE = 0.6
 LEAST_CHARS_PER_CELL = 2
+NARROWEST_COLUMN = 20  # points; a narrower empty one is padding
 FEWEST_LONE_CELLS = 4
 LONGEST_CELL = 1500  # characters; a longer one is a frame around the page's text
 
@@ -33,11 +34,16 @@ def ruled_table(grid: Sequence[Box], words: Words, turned: Sequence[Word]) -> Ta
     rows = [sorted(row, key=lambda cell: cell.columns[0]) for row in _rows(contents)]
     if len({box.left for box in grid}) == 1:
         return _one_column(rows)
-    if sum(len(row) > 1 for row in rows) < 2:
+    # A table that runs on from the page before has no header, and may have columns that are empty throughout.
+    xs = sorted({box.left for box in grid})
+    counts = Counter(xs.index(box.left) for box in grid if box.width >= NARROWEST_COLUMN)
+    columns = [column for column, count in counts.items() if count >= len(rows)]
+    is_blank_form = len(columns) > 1 and len(rows) >= FEWEST_LONE_CELLS
+    if sum(len(row) > 1 for row in rows) < 2 and not is_blank_form:
         return None
-    while len(rows[0]) == 1 and len(rows[0][0].columns) >= max(cell.columns.stop for row in rows for cell in row):
+    while len(rows) > 1 and len(rows[0]) == 1 and len(rows[0][0].columns) == len(xs):
         del rows[0]  # a caption inside the frame
-    return Table(rows, is_partly_ruled=len(rows) > len({box.top for box in grid}))
+    return Table(rows, columns, is_partly_ruled=len(rows) > len({box.top for box in grid}))
 
 
 def _one_column(rows: Sequence[Row]) -> Table | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -26,7 +26,8 @@ Row = list[Cell]  # only the cells that hold words; one that is merged downwards
 
 
 class Table:
-    def __init__(self, rows: Sequence[Row], is_partly_ruled: bool = False) -> None:
+    def __init__(self, rows: Sequence[Row], ruled_columns: Iterable[int] = (), is_partly_ruled: bool = False) -> None:
+        self._columns = {*ruled_columns, *(cell.columns[0] for row in rows for cell in row)}
         self.is_partly_ruled = is_partly_ruled
         self.rows = [row for row in rows if row]
         self.words = list(dict.fromkeys(word for row in rows for cell in row for word in cell.words))
@@ -40,7 +41,7 @@ class Table:
         reads_leftward = sum(own[0].reads_leftward for own in lines.values()) > sum(
             own[0].text[0].isalpha() and not own[0].reads_leftward for own in lines.values()
         )
-        columns = sorted({cell.columns[0] for cell in texts}, reverse=reads_leftward)
+        columns = sorted(self._columns, reverse=reads_leftward)
         header, body = self.rows[: self._header_rows()], self.rows[self._header_rows() :]
         stacked = dict.fromkeys(cell for row in header for cell in row)
         grid = [[" / ".join(texts[cell] for cell in stacked if column in cell.columns) for column in columns]]

@@ -71,6 +71,11 @@ def test_stacked_headings_are_joined(text_of, rules):
     assert text_of(set_out([*rows, rows[2]], rules + spans)) == markdown([header, rows[2], rows[2]])
 
 
+def test_a_ruled_column_that_is_empty_throughout_keeps_its_place(text_of):
+    rows = [["Lamp oil", "", ""], ["Rope", "", "42.50"], ["Tar", "", ""], ["Paint", "", ""]]
+    assert markdown(rows) in text_of(pdfs.ruled_table(rows))
+
+
 def test_a_merged_cell_is_repeated_in_each_row(text_of):
     rows = [["Coast", "Port"], ["North", "Aville"], ["North", "Bton"], ["South", "Cby"]]
     assert text_of(set_out(rows, [*GRID, ("SPAN", (0, 1), (0, 2))])) == markdown(rows)
