@@ -64,6 +64,8 @@ class Reason(StrEnum):
     ACCESS_DENIED = auto()
     DAMAGED_PDF = auto()
     ENCRYPTED_PDF = auto()
+    DAMAGED_DOCUMENT = auto()
+    ENCRYPTED_DOCUMENT = auto()
     HTTP_ERROR = auto()
     LOGIN_REQUIRED = auto()
     NETWORK = auto()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
+import sys
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from chromesearch.client import Client
 from chromesearch.host.skill import installed_version, skill_folder
 from chromesearch.keeper.messages import Lifetime
 from chromesearch.outcomes import Failure, Problem, Reason, Status
+from chromesearch.pdf.records import ocr_is_installed
 from chromesearch.requests import Launch
 from chromesearch.results import Check, Checkup, KeeperStatus
 
@@ -32,7 +34,7 @@ _STEP_OF_REASON = {
 
 
 def examine(client: Client, with_engines: bool) -> Checkup:
-    checkup = Checkup(__version__, [*_launch_path(client), _proxy(client), _display(), _skill()])
+    checkup = Checkup(__version__, [*_launch_path(client), _proxy(client), _display(), _ocr(), _skill()])
     if faults := [check.detail for check in checkup.checks if check.ok is False]:
         checkup.status, checkup.reason, checkup.message = Status.ERROR, Reason.UNHEALTHY, " ".join(faults)
     elif with_engines:
@@ -92,6 +94,13 @@ def _display() -> Check:
     if platforms.has_display(platforms.display_of(os.environ)):
         return Check("display", True, "There is a screen for human checks and sign-in.")
     return Check("display", None, "There is no screen. Pass human checks with verify --link; login needs ssh -X.")
+
+
+def _ocr() -> Check:
+    if ocr_is_installed():
+        return Check("ocr", True, "Scanned pages are read.")
+    fix = f'Add the extra in a clone, with: "{sys.executable}" -m pip install ".[ocr]" (or: uv tool install ".[ocr]")'
+    return Check("ocr", None, f"Scanned pages are only given as images. {fix}")
 
 
 def _skill() -> Check:

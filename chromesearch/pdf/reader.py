@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chromesearch import limits, outcomes
-from chromesearch.outcomes import Problem
+from chromesearch.outcomes import Problem, Reason
 from chromesearch.pdf.child import Ending, Run, run_worker
 from chromesearch.pdf.kinds import Kind, recognise
 from chromesearch.pdf.records import Bookmark, Drawn, Opened, Page, Refused, Request, Source, ocr_is_installed
@@ -91,17 +91,19 @@ async def read_document(
 def _failure(run: Run, page: int | None, timeout: float) -> Problem:
     where = f" near page {page}" if page else ""
     if run.reports and isinstance(refused := run.reports[-1], Refused):
-        reason, message = refused
+        reason, message = Reason(refused.reason), refused.message
     elif run.ending == Ending.OUT_OF_TIME:
-        reason, message = "timeout", f"No page of the document was read within {timeout:.3g} s. Raise --timeout."
+        reason, message = Reason.TIMEOUT, f"No page of the document was read within {timeout:.3g} s. Raise --timeout."
     elif run.ending == Ending.OUT_OF_MEMORY:
-        reason, message = (
-            "too_large",
-            f"The document needs too much memory{where}. Try other --pages.",
-        )
+        reason, message = Reason.TOO_LARGE, f"The document needs too much memory{where}. Try other --pages."
     elif run.ending == Ending.CRASHED:
-        reason, message = "damaged_pdf", f"The document crashed its reader{where}. Try other --pages, or another copy."
+        reason, message = (
+            Reason.DAMAGED_PDF,
+            f"The document crashed its reader{where}. Try other --pages or another copy.",
+        )
     else:
         advice = "Run `chromesearch doctor`."
-        return outcomes.error("pdf_reader_failed", f"The document reader stopped{where} ({run.complaint}). {advice}")
+        return outcomes.error(
+            Reason.PDF_READER_FAILED, f"The document reader stopped{where} ({run.complaint}). {advice}"
+        )
     return outcomes.failed(reason, message)

@@ -9,8 +9,9 @@ from chromesearch import limits
 from chromesearch.jsonline import size_of
 from chromesearch.outcomes import Failure
 from chromesearch.read.document import Document
+from chromesearch.read.pdf import notes_on_pages
 from chromesearch.requests import Fetch
-from chromesearch.results import Page, Pages, Passage
+from chromesearch.results import Missing, Page, Pages, Passage
 from chromesearch.text import passages as ranking
 from chromesearch.text.outline import outline
 from chromesearch.text.window import cut
@@ -80,7 +81,7 @@ def _part(document: Document, request: Fetch, chars: int) -> Page:
             page.notes.append(f"--offset is past the end of the text, which has {len(document.text)} characters.")
     if request.html and document.html is not None:
         page.html = document.html[: chars or None]
-    page.images = page.images[: request.pdf_pages]
+    page.images = document.images[: request.pdf_pages] + document.gap_images[: request.pdf_pages]
     return page
 
 
@@ -96,7 +97,12 @@ def _with_passages(document: Document, passages: list[ranking.Passage], question
 
 
 def _page(document: Document, text: str, offset: int, next_offset: int | None) -> Page:
-    unparsed = "Later pages of the PDF have not been read yet, so textLength counts only the earlier ones."
+    missing, notes = document.missing, document.notes + notes_on_pages(document)
+    if not document.is_parsed:
+        if next_offset is None and not _is_full(document):
+            next_offset = len(document.text)
+        notes.append(_why_unparsed(document))
+        missing = missing + [Missing.STILL_LOADING] * (document.is_out_of_time or _is_full(document))
     return Page(
         url=document.url,
         final_url=document.final_url,
@@ -111,15 +117,27 @@ def _page(document: Document, text: str, offset: int, next_offset: int | None) -
         offset=offset,
         truncated=next_offset is not None,
         next_offset=next_offset,
-        complete=not document.missing,
-        missing=document.missing,
+        complete=not missing,
+        missing=missing,
         next_page=document.next_page,
         file=document.file,
-        images=document.images,
+        images=document.images + document.gap_images,
         page_count=document.page_count,
         screenshot=document.screenshot,
         verified_via_human=False,
         cached=document.cached,
         fetched_at=document.fetched_at,
-        notes=document.notes + [unparsed] * (not document.is_parsed),
+        notes=notes,
     )
+
+
+def _why_unparsed(document: Document) -> str:
+    if _is_full(document):
+        return f"The text is too long to hold from page {document.resume_at} on. Pass --pages {document.resume_at}-."
+    if document.is_out_of_time:
+        return f"Time ran out at page {document.resume_at} of {document.page_count}. Ask again to read on from there."
+    return "Later pages have not been read yet, so textLength counts only the earlier ones."
+
+
+def _is_full(document: Document) -> bool:
+    return len(document.text) >= limits.TEXT_CHARS

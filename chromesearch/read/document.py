@@ -6,6 +6,12 @@ from chromesearch.deadline import timestamp
 from chromesearch.results import Kind, Missing
 
 
+class Bookmark(Struct, array_like=True):
+    level: int
+    title: str
+    page: int
+
+
 class Document(Struct):
     url: str
     final_url: str
@@ -21,10 +27,17 @@ class Document(Struct):
     html: str | None = None
     file: str | None = None
     images: list[str] = []
+    gap_images: list[str] = []  # of later pages that gave no text
     images_asked: int = 0
     page_count: int | None = None
     screenshot: str | None = None
-    is_parsed: bool = True  # false for a PDF whose later pages have not been needed yet
+    is_parsed: bool = True  # false while its later pages have not been needed, or there was no time for them
+    is_out_of_time: bool = False
+    resume_at: int | None = None  # the first page that is not parsed
+    bookmarks: list[Bookmark] = []
+    scanned_pages: list[int] = []
+    unreadable_pages: list[int] = []
+    ocr_pages: list[int] = []
     notes: list[str] = []
     fetched_at: str = field(default_factory=timestamp)
     cached: bool = False
@@ -32,7 +45,7 @@ class Document(Struct):
 
     @property
     def saved_paths(self) -> list[str]:
-        return [path for path in (self.file, self.screenshot, *self.images) if path]
+        return [path for path in (self.file, self.screenshot, *self.images, *self.gap_images) if path]
 
     def lacks(self, missing: Missing, note: str) -> None:
         self.missing += [missing] * (missing not in self.missing)

@@ -15,13 +15,13 @@ from chromesearch import limits
 from chromesearch.browser.response import Response
 from chromesearch.browser.tab import Tab
 from chromesearch.browser.traffic import Opening
+from chromesearch.pdf import kinds
 from chromesearch.read.document import Document
 from chromesearch.results import Kind
 from chromesearch.store.files import SavedFiles
 from chromesearch.text.decoding import decoded
 
 _OPENING_BYTES = 8192
-_PDF = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-")
 _HTML = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)", re.IGNORECASE)
 _GZIP = b"\x1f\x8b"
 _NOT_IN_TEXT = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
@@ -50,8 +50,8 @@ def _recognised(path: Path, url: str, response: Response, files: SavedFiles) -> 
     document = Document(url, response.url, response.status, Kind.FILE)
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES)
-    if _PDF.match(opening) or (declared == "application/pdf" and b"%PDF-" in opening[:1024]):
-        document.kind, document.is_parsed = Kind.PDF, False
+    if (kind := kinds.recognise(path)) or (declared == "application/pdf" and b"%PDF-" in opening[:1024]):
+        document.kind, document.is_parsed = Kind.PDF if kind in (None, kinds.Kind.PDF) else Kind.DOCUMENT, False
     elif (body := _text_bytes(path, opening)) is None:
         document.notes.append(f"Saved as a file of {size:,} bytes; it was not read as text.")
     else:

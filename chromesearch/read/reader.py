@@ -18,7 +18,7 @@ from chromesearch.read.copies import Copies
 from chromesearch.read.document import Document
 from chromesearch.read.file import read_file
 from chromesearch.read.page import PageReader
-from chromesearch.read.pdf import read_pdf_pages
+from chromesearch.read.pdf import Parser
 from chromesearch.requests import Access, Fetch
 from chromesearch.results import Kind, Page, Pages
 from chromesearch.store.cache import Cache
@@ -42,6 +42,7 @@ class Reader:
         self._cache = cache
         self._files = files
         self._locate = locate
+        self._parser = Parser(files)
 
     async def fetch(self, request: Fetch, call: Call) -> Page | Pages | Failure:
         pages = await self.read(request, call, lambda read: budget.each_page(read, request))
@@ -87,9 +88,9 @@ class Reader:
             target = await self._locate(url, request, call) if self._locate else url
             document, signed_out = await self._load(url, target, request, call.deadline, tabs)
             is_kept &= not signed_out
-        parses = not document.is_parsed and len(document.text) < budget.chars_needed(request)
-        if parses:
-            await read_pdf_pages(document, request, _page_deadline(request, call.deadline), self._files)
+        needed, document.is_out_of_time = budget.chars_needed(request), False
+        if parses := not document.is_parsed and len(document.text) < needed:
+            await self._parser.parse_on(document, request, needed, call.deadline)
         if is_kept and (parses or not document.cached):
             await copies.keep(document)
         if request.offset and not document.cached:

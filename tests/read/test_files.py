@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.standins import pdfs
+from tests.standins import documents, pdfs
 from tests.standins.pages import FACT, article_page
-from tests.standins.tool import verdict
+from tests.standins.tool import Tool, verdict
 from tests.standins.web import Reply, redirect
 
 URL = "https://files.example/get"
@@ -63,10 +63,52 @@ def test_a_cached_answer_whose_file_is_gone_is_a_miss(web, tool):
     assert tool("fetch", URL)["cached"] is False
 
 
-def test_a_scan_points_to_its_images(web, tool):
-    web[URL] = Reply(pdfs.scan(), content_type=PDF)
-    read = tool.fetch(URL)
-    assert (read["text"], len(read["images"])) == ("", 2) and "scan" in read["notes"][0]
+def partly_scanned():
+    typed = [pdfs.lines(pdfs.sentence(number)) for number in range(1, 4)]
+    return Reply(pdfs.drawn(*typed, pdfs.photographed(pdfs.drawn(pdfs.lines(FACT)))), content_type=PDF)
+
+
+def test_a_scanned_page_is_named_and_given_as_an_image(web, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['rapidocr'] = None", "utf-8")
+    web[URL] = partly_scanned()
+    with Tool(web, tmp_path / "profile", PYTHONPATH=str(tmp_path)) as tool:
+        read = tool.fetch(URL)
+        assert "[ocr]" in next(check["detail"] for check in tool("doctor")["checks"] if check["name"] == "ocr")
+    assert (read["complete"], read["missing"]) == (False, ["scanned_pages"])
+    assert [path[-6:] for path in read["images"]] == ["p1.png", "p2.png", "p4.png"]
+    assert read["notes"][0].startswith("Scanned, so not in the text: page 4.") and "ocr" in read["notes"][0]
+
+
+def test_with_the_ocr_extra_a_scanned_page_is_read_unasked(web, tool):
+    web[URL] = partly_scanned()
+    read = tool.fetch(URL, "--timeout", "80000")
+    assert read["complete"] and FACT in read["text"]
+    assert read["notes"] == ["Read by OCR, which may mistake a character: page 4."]
+
+
+def test_a_long_pdf_reads_the_same_in_parts_as_side_by_side(web, tool):
+    web[URL] = web[f"{URL}?again"] = Reply(pdfs.simple(200), content_type=PDF)
+    whole = tool.fetch(URL, "--max-chars", "0")
+    assert re.findall(r"## Page (\d+)", whole["text"]) == [str(number) for number in range(1, 201)]
+    assert (whole["complete"], whole["truncated"], len(whole["images"])) == (True, False, 2)
+    text, offset = "", 0
+    while offset is not None:
+        part = tool.fetch(f"{URL}?again", "--max-chars", "3000", "--offset", str(offset))
+        text, offset = text + part["text"], part["nextOffset"]
+    assert text == whole["text"]
+    some = tool.fetch(URL, "--max-chars", "0", "--pages", "30-170")["text"]
+    assert re.findall(r"## Page (\d+)", some) == [str(number) for number in range(30, 171)]
+
+
+def test_a_document_is_told_by_its_bytes_and_obeys_the_budget(web, tool):
+    web[URL] = Reply(documents.powerpoint(*(f"Slide about topic{number}" for number in range(1, 9))), content_type="")
+    read = tool.fetch(URL, "--pages", "3-4")
+    assert (read["kind"], read["pageCount"], re.findall(r"topic\d", read["text"])) == (
+        "document",
+        8,
+        ["topic3", "topic4"],
+    )
+    assert tool.fetch(URL, "--max-chars", "100")["truncated"]
 
 
 @pytest.mark.parametrize(
