@@ -1,4 +1,4 @@
-"""npm packages for the tests and benchmarks that CI does not run. They are kept in .scratch/."""
+"""npm packages for tests and benchmarks. They are kept in .scratch/."""
 
 import json
 import subprocess

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum, auto
+from functools import cache
 
 from chromesearch.browser.tab import Tab
 from chromesearch.browser.worlds import script
@@ -20,9 +21,16 @@ class _Step(StrEnum):
     BOUND = auto()
 
 
+@cache
+def _script() -> str:
+    """Its parts share one scope."""
+    parts = (script(__name__, f"{part}.js") + ";" for part in ("measure", "kept", "tours", "plan", "step"))
+    return "\n".join(["async (bounds) => {", *parts, "}"])
+
+
 async def gather(tab: Tab, frame: str | None, watch: Watch, deadline: Deadline, patient: bool) -> bool:
     """Leaves all that was found in the page, and says whether that is all there is."""
-    source, factor = script(__package__, "gather.js"), _PATIENT_FACTOR if patient else 1
+    source, factor = _script(), _PATIENT_FACTOR if patient else 1
     is_late = False
     while True:
         bounds = {"loads": _MOST_LOADS * factor, "rows": _MOST_ROWS * factor, "stop": is_late or not deadline.left}
