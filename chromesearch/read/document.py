@@ -23,6 +23,9 @@ class Document(Struct):
     published: str | None = None
     site_name: str | None = None
     next_page: str | None = None
+    links: list[tuple[str, str]] = []  # text and address
+    anchors: dict[str, int] = {}  # offsets in `text`; of those with the same offset, the best to cite comes first
+    terms: list[tuple[int, int, str]] = []  # the start, end and title of each defined term with its definition
     missing: list[Missing] = []
     html: str | None = None
     file: str | None = None
