@@ -8,6 +8,7 @@ __all__ = [
     "Account",
     "AsyncClient",
     "Client",
+    "Crawled",
     "Failure",
     "Hit",
     "Inspection",
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from chromesearch.outcomes import Failure, Outcome, Problem, Reason, Status
     from chromesearch.results import (
         Account,
+        Crawled,
         Hit,
         Inspection,
         KeeperStatus,

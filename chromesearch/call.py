@@ -17,5 +17,6 @@ class Call:
     display: Mapping[str, str] = field(default_factory=dict)
     background: bool = False  # a batch, which leaves room for other callers
     progress: Callable[[str], None] = lambda _: None
+    may_open: Callable[[str], bool] = lambda _: True  # where its tabs may go
     # From a passed check, for an ephemeral call, which has no other way to carry them.
     cookies: tuple[Cookie, ...] = ()

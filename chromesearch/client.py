@@ -6,14 +6,16 @@ import contextlib
 import os
 import threading
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
 
 from chromesearch.keeper.connection import Connection, Progress
 from chromesearch.keeper.messages import Lifetime
 from chromesearch.options import parse, values_of
 from chromesearch.outcomes import Failure, Outcome, Reason, error, failure_of
-from chromesearch.requests import CheckAccount, Fetch, Inspect, Launch, Login, Request, Search, Verify
-from chromesearch.results import Account, Inspection, KeeperStatus, Page, Pages, Results
+from chromesearch.read.document import Visited
+from chromesearch.requests import CheckAccount, Crawl, Fetch, Inspect, Launch, Login, Request, Search, Verify, Visit
+from chromesearch.results import Account, Crawled, Inspection, KeeperStatus, Page, Pages, Results
 from chromesearch.settings import load_settings
 
 if TYPE_CHECKING:
@@ -57,6 +59,7 @@ class Client:
     search = _verb(Search, Results)
     fetch = _verb(Fetch, Page)
     fetch_all = _verb(Fetch, Pages)
+    crawl = _verb(Crawl, Crawled)
     inspect = _verb(Inspect, Inspection)
     verify = _verb(Verify, Outcome)
     login = _verb(Login, Account)
@@ -91,12 +94,15 @@ class Client:
         """Never raises for a failure: it is returned. A `background` request leaves room for other callers."""
         try:
             request = parse(type(request), values_of(request))
+            if isinstance(request, Crawl):
+                return run_crawl(self, request, lambda visited, total: progress(f"{visited} of {total} pages"))
             lifetime = lifetime or (Lifetime.PINNED if isinstance(request, Launch | Login) else Lifetime.IDLE)
             if isinstance(request, Login) and (request.import_from or request.refresh):
                 from chromesearch.human.imports import cookies_to_import
 
                 request = cookies_to_import(request, self.settings.home)
-            return self.connection.send(request, lifetime, background, progress)
+            usual = Visited if isinstance(request, Visit) else Outcome
+            return self.connection.send(request, lifetime, background, progress, usual)
         except Exception as cause:
             return failure_of(cause)
 
@@ -111,6 +117,7 @@ class AsyncClient:
     search = _async_verb(Search, Results)
     fetch = _async_verb(Fetch, Page)
     fetch_all = _async_verb(Fetch, Pages)
+    crawl = _async_verb(Crawl, Crawled)
     inspect = _async_verb(Inspect, Inspection)
     verify = _async_verb(Verify, Outcome)
     login = _async_verb(Login, Account)
@@ -163,3 +170,20 @@ class AsyncClient:
 
         threading.Thread(target=work, daemon=True).start()
         return await result
+
+
+def run_crawl(client: Client, request: Crawl, on_page: Callable[[int, int], object]) -> Outcome:
+    """A crawl runs in this process and asks the keeper for each page, so it outlives a keeper."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    from chromesearch.crawl.verb import crawl
+
+    locally = partial(AsyncClient.around(client).send, background=bool(request.out))
+    crawling = crawl(request, locally, client.settings, on_page)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(crawling)
+    with ThreadPoolExecutor(1) as beside_the_loop:  # as in a notebook
+        return beside_the_loop.submit(asyncio.run, crawling).result()

@@ -11,7 +11,7 @@ from chromesearch.outcomes import Outcome
 
 # JSON escapes the other control characters by itself. These could drive a terminal, or split a line.
 _UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
-UNPRINTED = ("record", "challenge", "denied")
+UNPRINTED = ("record", "challenge", "denied", "digest")
 
 
 def json_line(outcome: Outcome, **more: object) -> str:

@@ -64,11 +64,11 @@ def declared(record: type[Options]) -> list[Option]:
     return list(options.values())
 
 
-def parse(record: type[Declared], values: Mapping[str, object]) -> Declared:
+def parse(record: type[Declared], values: Mapping[str, object], strict: bool = True) -> Declared:
     """The checked record. None stands for a default, and names that the record lacks are passed over."""
     given = {name: value for name, value in values.items() if value is not None}
     try:
-        parsed = msgspec.convert(given, record)
+        parsed = msgspec.convert(given, record, strict=strict)
     except msgspec.ValidationError as cause:
         fault, _, where = str(cause).partition(" - at `$.")
         name = re.match(r"\w*", where)

@@ -66,6 +66,7 @@ class Reason(StrEnum):
     ENCRYPTED_PDF = auto()
     DAMAGED_DOCUMENT = auto()
     ENCRYPTED_DOCUMENT = auto()
+    DISALLOWED = auto()
     HTTP_ERROR = auto()
     LOGIN_REQUIRED = auto()
     NETWORK = auto()

@@ -117,6 +117,50 @@ class Fetch(Access, frozen=True):
             raise usage(f"--pages cannot be {self.pages!r}: pages count from 1, and the lower one comes first.")
 
 
+class Crawl(Access, frozen=True):
+    verb = "crawl"
+    unused: ClassVar[tuple[str, ...]] = ("verify", "verify_timeout")  # it opens no window
+
+    url: Annotated[str, About("A page in the folder to read.")]
+    focus: Annotated[str | None, About("Follow the links that may answer this, and return the best passages.")] = None
+    find: Annotated[str | None, About("Return every page's matches of this exact text.")] = None
+    map: Annotated[bool, About("List the site's pages in place of reading them.")] = False
+    max_pages: Annotated[int, About("How many pages to read at most.", within=(1, 1_000_000))] = 20
+    max_chars: Annotated[int | None, About("Characters for all pages (8000); 0 is all.", within=_ANY_COUNT)] = None
+    include: Annotated[list[str] | None, About("Only paths that match this glob. May be repeated.")] = None
+    out: Annotated[str | None, About("Write each whole page as a line of this file. A rerun resumes.")] = None
+    jobs: Annotated[int, About("How many pages at once, where the pace allows it.", within=(1, 64))] = 4
+    remote: Annotated[str | None, About("Read the pages on this Selenium Grid.")] = None
+
+    def check(self) -> None:
+        super().check()
+        if self.focus and self.find:
+            raise usage("Give only one of --focus and --find.")
+        if self.map and (self.out or self.find):
+            raise usage("--map lists addresses, so it goes with neither --out nor --find.")
+        if self.remote and not self.out:
+            raise usage("Give --out FILE with --remote: files are saved beside it.")
+        if self.max_pages > limits.PAGES_IN_AN_ANSWER and not (self.out or self.map):
+            raise usage(f"For over {limits.PAGES_IN_AN_ANSWER} pages, give --out FILE.", Reason.TOO_LARGE)
+
+
+class Bounds(Struct, frozen=True):
+    """Where a crawl may go."""
+
+    folder: str  # a URL
+    robots: str = ""  # that site's robots.txt
+    include: list[str] = []
+    may_leave: bool = False
+
+
+class Visit(Fetch, kw_only=True, frozen=True):
+    """One page of a crawl."""
+
+    verb = "visit"
+
+    bounds: Bounds
+
+
 class Inspect(Request, frozen=True):
     verb = "inspect"
     repeatable = False

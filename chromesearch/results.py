@@ -63,12 +63,28 @@ class Page(Outcome, kw_only=True):
     verified_via_human: bool
     cached: bool
     fetched_at: str
+    digest: str | None = None  # of the whole text or file; printed only in batch output
 
 
 class Pages(Outcome):
     """Several URLs, in order. It is ok if any of them is."""
 
     pages: list[Page | Failure]
+
+
+class Mapped(Record):
+    url: str
+    title: str | None
+
+
+class Crawled(Outcome):
+    visited: int
+    unvisited: int  # that are known of
+    pages: list[Page | Failure] | None = None
+    urls: list[Mapped] | None = None
+    match_count: int | None = None
+    out: str | None = None
+    skipped: int | None = None  # pages that were in `out` already
 
 
 class Source(Record):
@@ -245,8 +261,9 @@ class BatchSummary(Outcome):
     skipped: int
     statuses: dict[str, int]
     out: str | None
+    changes: dict[str, int] | None = None  # in the items of this run
 
 
 def parts_of(outcome: Outcome) -> list[Outcome]:
     """The outcome, then those of its pages."""
-    return [outcome, *(outcome.pages or () if isinstance(outcome, Pages | Results) else ())]
+    return [outcome, *(outcome.pages or () if isinstance(outcome, Pages | Results | Crawled) else ())]

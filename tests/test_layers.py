@@ -14,6 +14,7 @@ LAYERS = [
     "human",
     "keeper",
     "batch",
+    "crawl",
     "client",
     "host",
     "cli",

@@ -13,7 +13,8 @@ from chromesearch.call import Call
 from chromesearch.deadline import Deadline
 from chromesearch.outcomes import Outcome, usage
 from chromesearch.read.reader import Reader
-from chromesearch.requests import Fetch, Search
+from chromesearch.read.visit import visit
+from chromesearch.requests import Fetch, Search, Visit
 from chromesearch.search import links
 from chromesearch.settings import LaunchSettings
 from chromesearch.store.cache import Cache
@@ -32,7 +33,8 @@ async def on_grid(url: str, settings: LaunchSettings, locally: Send) -> AsyncIte
         async def send(request: Search | Fetch) -> Outcome:
             if isinstance(request, Search) or any(map(links.is_wrapped, request.urls)):
                 return await locally(request)
-            return await reader.fetch(request, Call(Deadline.after(request.deadline)))
+            call = Call(Deadline.after(request.deadline))
+            return await (visit(reader, request, call) if isinstance(request, Visit) else reader.fetch(request, call))
 
         try:
             yield send

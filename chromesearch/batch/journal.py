@@ -25,6 +25,8 @@ _LASTING_REASONS = (
     Reason.TOO_LARGE,
     Reason.ENCRYPTED_PDF,
     Reason.DAMAGED_PDF,
+    Reason.ENCRYPTED_DOCUMENT,
+    Reason.DAMAGED_DOCUMENT,
     Reason.BAD_ARGUMENTS,
     Reason.SELECTOR_NOT_FOUND,
     Reason.NOT_FOUND,
@@ -42,6 +44,10 @@ class Line(Record):
     reason: str | None = None
     http_status: int | None = None
 
+    @classmethod
+    def of(cls, failure: Failure) -> Line:
+        return cls(failure.status, "fetch", failure.url or "", failure.reason, failure.http_status)
+
     @property
     def may_yet_succeed(self) -> bool:
         lasting = self.reason in _LASTING_REASONS or self.http_status in _LASTING_HTTP_STATUSES
@@ -57,6 +63,7 @@ class Journal:
 
     def add(self, item: Item, outcome: Outcome, **more: object) -> None:
         self._keep_files(outcome)
+        more |= {"digest": outcome.digest} if isinstance(outcome, Page) and outcome.digest else {}
         self._file.write(json_line(outcome, verb=item.verb, item=item.text, **more).encode(errors="replace"))
         self._file.flush()
 
@@ -91,17 +98,19 @@ def open_journal(path: Path, is_to_be_run: Callable[[Item], bool]) -> Iterator[J
         raise error(Reason.BATCH_RUNNING, f"Another batch is writing {path}. {advice}") from None
 
 
-def lines_of(path: Path, flag: str) -> Iterator[tuple[Line, bytes]]:
-    """Raises unless the file is batch output. A torn last line is passed over."""
+def lines_of(path: Path, flag: str) -> Iterator[tuple[Line, bytes, int]]:
+    """Each with its place in the file. Raises unless the file is batch output. A torn last line is passed over."""
     is_ours = False
     with path.open("rb") as file:
         for number, text in enumerate(file, 1):
             try:
-                yield msgspec.convert(json.loads(text), Line), text
-                is_ours = True
+                line = msgspec.convert(json.loads(text), Line)
             except ValueError as cause:
                 if text.strip() and (isinstance(cause, msgspec.ValidationError) or not _is_torn(text, is_ours)):
                     raise usage(f"Line {number} of {path} is not batch output. Choose another {flag}.") from None
+            else:
+                is_ours = True
+                yield line, text, file.tell() - len(text)
 
 
 def _is_torn(text: bytes, follows_our_lines: bool) -> bool:
@@ -114,7 +123,7 @@ def _heal(path: Path, is_to_be_run: Callable[[Item], bool]) -> dict[Item, Status
     earlier, draft = {}, path.with_name(f".{path.name}.draft")
     try:
         with draft.open("wb") as new:
-            for line, text in lines_of(path, "--out"):
+            for line, text, _ in lines_of(path, "--out"):
                 if not (is_to_be_run(item := Item(line.verb, line.item)) and line.may_yet_succeed):
                     earlier[item] = line.status
                     new.write(text.rstrip(b"\r\n") + b"\n")

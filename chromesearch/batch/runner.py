@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from chromesearch.batch.journal import FINISHED
 from chromesearch.deadline import Deadline
 from chromesearch.outcomes import Failure, Outcome, Problem, Reason, Status
+from chromesearch.read.document import Visited
 from chromesearch.requests import Fetch, Search
 from chromesearch.results import Page
 from chromesearch.urls import host_of, web_url
@@ -44,7 +45,7 @@ _SEARCHES = ""
 @dataclass
 class _Host:
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    free_at: float = 0
+    ended_at: float = -math.inf  # of its last request
     refusals: int = 0
 
 
@@ -62,6 +63,13 @@ class Runner:
     def width(self) -> int:
         """How many requests one host gets at once."""
         return 1 if self.gap else self._jobs
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return self._deadline.left < _LEAST_SECONDS
+
+    def slow_down(self, gap: float) -> None:
+        self.gap = max(self.gap, gap)
 
     async def run(
         self, items: Iterable[T], request_of: Callable[[T], Search | Fetch], report: Callable[[T, Outcome], None]
@@ -88,7 +96,7 @@ class Runner:
         name, outcome, tries = _host_of(request), None, 0
         host = self._hosts[name]
         async with host.turn if self.gap else contextlib.nullcontext():
-            wait: float | None = max(0, host.free_at - time.monotonic())
+            wait: float | None = max(0, host.ended_at + self.gap - time.monotonic())
             while wait is not None and tries < _TRIES and wait < self._deadline.left:
                 await asyncio.sleep(wait)
                 async with self._places:
@@ -98,8 +106,8 @@ class Runner:
                     outcome = await self._send(timed)
                 tries += outcome.status != Status.RATE_LIMITED
                 wait = self._wait_before_retry(name, host, outcome)
-            if name != _SEARCHES and not (isinstance(outcome, Page) and outcome.cached):  # the keeper paces searches
-                host.free_at = time.monotonic() + self.gap
+            if name != _SEARCHES and not _is_cached(outcome):  # the keeper paces searches
+                host.ended_at = time.monotonic()
         is_lasting = isinstance(outcome, Failure) and outcome.reason not in (*_PASSING_REASONS, *_ONE_ITEMS_REASONS)
         if isinstance(outcome, Failure) and is_lasting and outcome.status == Status.ERROR:
             raise Problem(Failure(Status.ERROR, outcome.reason, outcome.message))
@@ -121,6 +129,10 @@ class Runner:
         # One engine may have failed while another only rests.
         rests = [one.retry_after_ms / 1000 for one in outcome.attempts or () if one.retry_after_ms is not None]
         return min(rests, default=asked) if refused or rests else None
+
+
+def _is_cached(outcome: Outcome | None) -> bool:
+    return outcome.document.cached if isinstance(outcome, Visited) else isinstance(outcome, Page) and outcome.cached
 
 
 def _host_of(request: Search | Fetch) -> str:

@@ -46,6 +46,7 @@ class Tabs:
     def __init__(self, source: TabSource, call: Call, *, allow_private: bool, ephemeral: bool) -> None:
         self.allow_private = allow_private
         self.ephemeral = ephemeral
+        self.may_open = call.may_open
         self._source = source
         self._call = call
 

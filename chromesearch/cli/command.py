@@ -39,12 +39,15 @@ class Invocation:
     def request(self, kind: type[R], **arguments: object) -> R:
         return parse(kind, self._flags | arguments)
 
-    def send(self, kind: type[Request], lifetime: Lifetime | None = None, **arguments: object) -> Outcome:
+    def suited(self, kind: type[R], **arguments: object) -> R:
         """With the defaults that suit where the command is run."""
         hosted = platforms.under_dsh()
         suited = {"deadline": limits.HOSTED_DEADLINE_MS if hosted else None, "verify": hosted or sys.stdout.isatty()}
         unset = {name: value for name, value in suited.items() if self._flags.get(name) is None}
-        return self.client.send(self.request(kind, **unset | arguments), output.progress, lifetime=lifetime)
+        return self.request(kind, **unset | arguments)
+
+    def send(self, kind: type[Request], lifetime: Lifetime | None = None, **arguments: object) -> Outcome:
+        return self.client.send(self.suited(kind, **arguments), output.progress, lifetime=lifetime)
 
 
 def command(

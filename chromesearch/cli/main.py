@@ -18,6 +18,7 @@ from chromesearch.outcomes import EXIT_CODES, Reason, error, failure_of, usage
 COMMANDS = {
     "search": "web",
     "fetch": "web",
+    "crawl": "crawl",
     "inspect": "web",
     "verify": "person",
     "login": "person",

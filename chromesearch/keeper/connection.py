@@ -57,7 +57,9 @@ class Connection:
         self.held: subprocess.Popen[bytes] | None = None  # a keeper that ends with us
         self._starting = threading.Lock()
 
-    def send(self, request: Request, lifetime: Lifetime, background: bool, progress: Progress) -> Outcome:
+    def send(
+        self, request: Request, lifetime: Lifetime, background: bool, progress: Progress, usual: type[Outcome] = Outcome
+    ) -> Outcome:
         """`progress` gets news, and an empty string at each heartbeat; it may raise to abandon the request."""
         deadline, tries = Deadline.after(request.deadline), 3
         envelope = Envelope(
@@ -73,7 +75,7 @@ class Connection:
             tries -= 1
             link = self._connect() or self._start(lifetime, deadline)
             try:
-                outcome = _exchange(link, envelope, deadline, progress)
+                outcome = _exchange(link, envelope, deadline, progress, usual)
             except _Dropped as dropped:
                 if tries and (request.repeatable or not dropped.args[0]):
                     continue

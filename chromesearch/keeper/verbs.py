@@ -17,6 +17,7 @@ from chromesearch.human.relay import Relay
 from chromesearch.outcomes import Outcome
 from chromesearch.read.inspection import inspect
 from chromesearch.read.reader import Reader
+from chromesearch.read.visit import visit
 from chromesearch.requests import (
     CheckAccount,
     Fetch,
@@ -29,6 +30,7 @@ from chromesearch.requests import (
     Search,
     StepLink,
     Verify,
+    Visit,
 )
 from chromesearch.search.pacing import Pacing
 from chromesearch.search.searcher import Searcher
@@ -40,7 +42,7 @@ from chromesearch.store.signins import SignIns
 
 REQUESTS: dict[str, type[Request]] = {
     kind.verb: kind
-    for kind in (Search, Fetch, Inspect, Verify, OpenLink, StepLink, Login, ImportCookies, CheckAccount, Launch)
+    for kind in (Search, Fetch, Visit, Inspect, Verify, OpenLink, StepLink, Login, ImportCookies, CheckAccount, Launch)
 }
 
 
@@ -74,6 +76,8 @@ class Verbs:
 
     async def perform(self, request: Request, call: Call) -> Outcome:
         match request:
+            case Visit():
+                return await visit(self._reader, request, call)
             case Search() | Fetch():
                 return await self.handoffs.run(request, call)
             case Inspect():

@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from chromesearch.deadline import timestamp
+from chromesearch.outcomes import Outcome
 from chromesearch.results import Kind, Missing
 
 
@@ -53,3 +54,9 @@ class Document(Struct):
     def lacks(self, missing: Missing, note: str) -> None:
         self.missing += [missing] * (missing not in self.missing)
         self.notes += [note] * (note not in self.notes)
+
+
+class Visited(Outcome):
+    """What a crawl gets for a page."""
+
+    document: Document

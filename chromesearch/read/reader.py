@@ -107,7 +107,9 @@ class Reader:
 
     async def _load(self, url: str, target: str, request: Fetch, by: Deadline, tabs: Tabs) -> tuple[Document, bool]:
         """The document, and whether it was read without the sign-ins."""
-        rules = Rules(tabs.guard(), text_only=not (request.screenshot or request.patient), fresh=True)
+        rules = Rules(
+            tabs.guard(), text_only=not (request.screenshot or request.patient), fresh=True, may_open=tabs.may_open
+        )
         if refusal := await rules.guard.refusal(target):
             raise refusal
 

@@ -65,10 +65,12 @@ def test_killed_at_random_twenty_times_it_ends_with_each_item_once(web, tool, jo
     items = [f"https://site{n % 7}.example/{n}" if n % 3 else f"{QUERY} {n}" for n in range(90)]
     web["*"], web[GOOGLE] = lambda request: article_page(request.url), serps.google()
     chance, done = random.Random(7), []
-    for _ in range(20):
+    for run in range(20):
         asked = len(web.seen) + chance.randrange(4)
         with job.start(tool, items) as running:
             wait_until(lambda asked=asked: len(web.seen) >= asked)
+            if run == 1:  # or on a busy machine no run might get as far as a line
+                wait_until(lambda: job.out.exists() and job.out.stat().st_size)
             time.sleep(chance.uniform(0, 0.3))
             running.kill()
         done.append(job.out.read_bytes().count(b"\n") if job.out.exists() else 0)

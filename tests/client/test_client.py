@@ -26,10 +26,8 @@ def _same_settings_as_the_command(web, tool, monkeypatch):
 
 
 def test_the_exported_names():
-    assert chromesearch.__all__ == [
-        *("Account", "AsyncClient", "Client", "Failure", "Hit", "Inspection", "KeeperStatus", "Kind", "Missing"),
-        *("Outcome", "Page", "Pages", "Passage", "Problem", "Reason", "Results", "Status"),
-    ]
+    names = "Account AsyncClient Client Crawled Failure Hit Inspection KeeperStatus Kind Missing Outcome Page Pages"
+    assert " ".join(chromesearch.__all__) == f"{names} Passage Problem Reason Results Status"
     assert [getattr(chromesearch, name).__name__ for name in chromesearch.__all__] == chromesearch.__all__
     assert (ROOT / "chromesearch/py.typed").is_file()
 

@@ -1,0 +1,1 @@
+"""Reading many pages of one site, as a good guest."""
