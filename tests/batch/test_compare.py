@@ -54,7 +54,7 @@ def test_a_change_past_the_budget_or_in_a_file_is_a_change(web, night):
 
 
 def test_hits_change_by_coming_and_going_and_not_by_their_order(web, night):
-    first, second, third = serps.HITS[:3]
+    first, second, third = serps.RESULTS
     web[GOOGLE] = serps.google([first, second])
     night([QUERY])
     web[GOOGLE] = serps.google([second, first])
@@ -62,7 +62,7 @@ def test_hits_change_by_coming_and_going_and_not_by_their_order(web, night):
     web[GOOGLE] = serps.google([third, first])
     ((change, diff),) = night([QUERY])
     assert change == "changed"
-    assert [[hit["url"] for hit in diff[side]] for side in ("added", "removed")] == [[third.url], [second.url]]
+    assert [[hit["url"] for hit in diff[side]] for side in ("added", "removed")] == [[third[1]], [second[1]]]
 
 
 @pytest.mark.parametrize("name", ["absent", "list", "out"])

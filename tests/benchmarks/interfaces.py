@@ -8,6 +8,7 @@ With a corpus, the Google pages are its middling and its largest saved one with 
 import asyncio
 import gzip
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,8 @@ from statistics import median
 
 from mcp import Client, StdioServerParameters
 
-from tests.standins import npm, pdfs, serps
+import chromesearch
+from tests.standins import documents, npm, pdfs, serps
 from tests.standins.engines import BRAVE, DUCKDUCKGO, GOOGLE, QUERY
 from tests.standins.pages import PROSE, article_page, page
 from tests.standins.tool import COMMAND, ROOT, Tool, survivors, wait_until
@@ -60,6 +62,16 @@ def serve(web, corpus):
     web[f"{SITE}/larger"] = article_page(more=f"<h2>More</h2>{PROSE}" * 2000)
     web[f"{SITE}/book"] = Reply(pdfs.two_column(500), content_type="application/pdf")
     web[f"{SITE}/zip"] = Reply(b"\x00\xff" * 5_000_000, content_type="application/zip")
+    web[f"{SITE}/big-zip"] = Reply(b"\x00\xff" * 45_000_000, content_type="application/zip")
+    paragraphs = (documents.paragraph(documents.run(good["about"])) for good in goods * 10)
+    web[f"{SITE}/word"] = Reply(documents.word(*paragraphs), content_type="application/octet-stream")
+    web[f"{SITE}/scan"] = Reply(pdfs.drawn(pdfs.photographed(pdfs.two_column(1))), content_type="application/pdf")
+    web[f"{SITE}/robots.txt"] = web[f"{SITE}/llms.txt"] = Reply("", content_type="text/plain")
+    listed = "".join(f"<url><loc>{SITE}/manual/{n}</loc></url>" for n in range(20_000))
+    web[f"{SITE}/manual/sitemap.xml"] = Reply(f"<urlset>{listed}</urlset>", content_type="application/xml")
+    web[f"{SITE}/manual/"] = article_page(more="".join(f'<p><a href="{n}">Rope {n}</a></p>' for n in range(200)))
+    for n in range(200):
+        web[f"{SITE}/manual/{n}"] = article_page(goods[n]["about"])
     web[f"{SITE}/app"] = page('<div id="root"></div><script defer src="/app.js"></script>')
     web[f"{SITE}/app.js"] = Reply(react_bundle(), content_type="text/javascript")
     web[f"{SITE}/goods"] = Reply(json.dumps(goods), content_type="application/json")
@@ -103,11 +115,21 @@ def warm_table(tool, saved):
         "Page of 300,000 characters": ("fetch", f"{SITE}/large", fresh),
         "The same, `--offset`": ("fetch", f"{SITE}/large", {"offset": 8000}),
         "The same, cached, `--focus`": ("fetch", f"{SITE}/large", {"focus": "ferry passengers"}),
+        "The same, cached, `--find`": ("fetch", f"{SITE}/large", {"find": "ferry"}),
+        "The same, cached, `--plain --links`": ("fetch", f"{SITE}/large", {"plain": True, "links": True}),
+        "The same, cached, `#fragment`": ("fetch", f"{SITE}/large#more", {}),
         "Page of 3,000,000 characters": ("fetch", f"{SITE}/larger", fresh),
         "React and MUI app, 200 cards": ("fetch", f"{SITE}/app", fresh),
         "Small page, `--screenshot`": ("fetch", f"{SITE}/", fresh | {"screenshot": True}),
         "500-page PDF, first 8,000 characters": ("fetch", f"{SITE}/book", fresh),
+        "The same, `--outline`": ("fetch", f"{SITE}/book", fresh | {"outline": True}),
+        "Scanned page, with OCR": ("fetch", f"{SITE}/scan", fresh),
+        "Word file of 2,000 paragraphs": ("fetch", f"{SITE}/word", fresh),
         "10 MB file": ("fetch", f"{SITE}/zip", fresh),
+        "90 MB file": ("fetch", f"{SITE}/big-zip", fresh),
+        "`crawl` of 20 pages, unpaced": ("crawl", f"{SITE}/manual/", fresh),
+        "The same, `--focus`": ("crawl", f"{SITE}/manual/", fresh | {"focus": "what is rope 150 laid from"}),
+        "`crawl --map` of 20,000 pages": ("crawl", f"{SITE}/manual/", fresh | {"map": True}),
         **{
             f"Google page of {len(html) / 1e6:.1f} MB with an overview": ("search", query, fresh)
             for query, html in saved.items()
@@ -117,7 +139,9 @@ def warm_table(tool, saved):
         "Three such engines, merged": ("search", "slow", fresh | {"engine": "google,brave,duckduckgo"}),
         "`inspect`": ("inspect", f"{SITE}/", {}),
     }
-    print("| Warm, ms | Command | Script | MCP |\n|---|--:|--:|--:|")
+    print("| Warm, ms | Command | Script | MCP | Python |\n|---|--:|--:|--:|--:|")
+    os.environ.update(tool.env)
+    python = chromesearch.Client()
     with asyncio.Runner() as loop:
         ready, over = loop.get_loop().create_future(), asyncio.Event()
 
@@ -134,6 +158,7 @@ def warm_table(tool, saved):
                 process(tool, COMMAND, verb, subject, *flags_of(values)),
                 process(tool, sys._base_executable, ROOT / "scripts/run.py", verb, subject, *flags_of(values)),
                 lambda verb=verb, given=arguments: succeeded(loop.run(client.call_tool(verb, given)).content[0].text),
+                lambda verb=verb, given=arguments: getattr(python, verb)(**given).ok or sys.exit(f"{given} failed"),
             )
             print(f"| {name} | {' | '.join(map(milliseconds, actions))} |", flush=True)
         over.set()
@@ -160,6 +185,9 @@ def other_table(tool, folder):
     print(
         f"| The same in a `batch` | {milliseconds(process(tool, COMMAND, 'batch', folder / 'list.txt', *FRESH))} ms |"
     )
+    subprocess.run([COMMAND, "batch", folder / "list.txt", "--out", folder / "out"], env=tool.env, capture_output=True)
+    compared = process(tool, COMMAND, "batch", folder / "list.txt", "--compare", folder / "out")
+    print(f"| The same with `--compare` | {milliseconds(compared)} ms |")
     time.sleep(4)
     running = survivors(tool.processes())
     print(

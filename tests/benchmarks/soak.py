@@ -1,4 +1,4 @@
-"""Mixed calls from 8 processes, while the keeper, its driver and its Chrome are killed at random.
+"""Mixed calls from 8 processes, good and doomed, while the keeper, its driver and its Chrome are killed at random.
 
 python -m tests.benchmarks.soak [CALLS]
 """
@@ -24,6 +24,21 @@ CALLERS = 8
 DEADLINE_MS = 30_000
 KILLING_SHARE = 0.4  # the rest runs undisturbed, so that growth in memory would show
 TRUE_AFTER_A_KILL = {"browser_crashed", "keeper_lost", "browser_start_failed"}
+KINDS = [
+    *["page"] * 8,
+    *["search"] * 4,
+    "app",
+    "app",
+    "pdf",
+    "book",
+    "gone",
+    "dead",
+    "cut",
+    "torn",
+    "several",
+    "hurried",
+]
+TRUE_FAILURES = {"gone": "http_error", "dead": "timeout", "cut": "network", "torn": "network"}
 
 
 def serve(web):
@@ -31,6 +46,13 @@ def serve(web):
         kind, mark = request.url.split("/")[-2:]
         if kind == "pdf":
             return Reply(pdfs.drawn(pdfs.lines(mark)), content_type="application/pdf")
+        if kind == "book":
+            return Reply(pdfs.drawn(*[pdfs.lines(mark)] * 80), content_type="application/pdf")
+        if kind == "dead":
+            return Reply(delay=8, hang_up=True)
+        if kind in ("cut", "torn"):
+            half, kind = (f"a,b\n1,{mark}", "text/csv") if kind == "cut" else (article_page(mark)[:-200], "text/html")
+            return Reply(iter([half.encode()]), content_type=kind, headers={"Content-Length": 99_999})
         if kind == "app":
             fill = "fetch(location.href.replace('app', 'page')).then(r => r.text()).then(h => app.innerHTML = h)"
             return page(f'<main id="app"></main><script>{fill}</script>')
@@ -42,22 +64,40 @@ def serve(web):
 
 def call(tool, number):
     """`ok`, a true failure, or a fault in capitals."""
-    kind, mark = random.Random(number).choice(["page"] * 4 + ["app", "pdf", "gone", "search", "search"]), f"m{number}m"
-    subject = (
-        ("search", mark, "--engine", "google")
-        if kind == "search"
-        else ("fetch", f"https://s{number % 50}.example/{kind}/{mark}")
-    )
-    process = tool.start(*subject, "--deadline", DEADLINE_MS)
+    kind, mark = random.Random(number).choice(KINDS), f"m{number}m"
+
+    def url(kind):
+        return f"https://s{number % 50}.example/{kind}/{mark}"
+
+    subject = {
+        "search": ("search", mark, "--engine", "google"),
+        "book": ("fetch", url("book"), "--max-chars", "0"),
+        "dead": ("fetch", url("dead"), "--timeout", "2000"),
+        "several": ("fetch", url("page"), url("dead"), url("pdf")),
+    }.get(kind, ("fetch", url(kind)))
+    deadline = {"several": 6000, "hurried": random.Random(number).randrange(1, 1500)}.get(kind, DEADLINE_MS)
+    process = tool.start(*subject, "--deadline", deadline)
     try:
-        outcome = outcome_of(process, DEADLINE_MS / 1000 + 10)
+        outcome = outcome_of(process, deadline / 1000 + 10)
     except Exception as cause:
         process.kill()
         return f"BROKEN {cause!r:.300}"
-    if outcome.get("reason") in TRUE_AFTER_A_KILL:
-        return outcome["reason"]
+    if kind != "several" or "pages" not in outcome:
+        return judged(outcome, kind, mark, is_hurried=deadline < DEADLINE_MS)
+    verdicts = [
+        judged(*pair, mark, is_hurried=True) for pair in zip(outcome["pages"], ("page", "dead", "pdf"), strict=True)
+    ]
+    return min(verdicts, key=lambda verdict: (verdict[0].islower(), verdict == "ok"))
+
+
+def judged(outcome, kind, mark, is_hurried):
+    reason = outcome.get("reason")
+    if reason and reason == TRUE_FAILURES.get(kind):
+        return "ok"
+    if reason in TRUE_AFTER_A_KILL or (is_hurried and reason in ("timeout", "queue_full")):
+        return reason
     found = outcome["results"][0]["title"] if "results" in outcome else outcome.get("text", "")
-    is_right = outcome.get("httpStatus") == 404 if kind == "gone" else mark in found
+    is_right = kind not in TRUE_FAILURES and found.count(mark) == (80 if kind == "book" else 1)
     return "ok" if is_right else f"WRONG {kind}: {outcome.get('message', found):.200}"
 
 

@@ -1,13 +1,17 @@
+import contextlib
 import gzip
 import itertools
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
+import psutil
 import pytest
 
+from chromesearch.read.pdf import MOST_WORKERS
 from tests.standins import documents, pdfs
 from tests.standins.pages import FACT, article_page
-from tests.standins.tool import Tool, verdict
+from tests.standins.tool import Tool, outcome_of, verdict
 from tests.standins.web import Reply, redirect
 
 URL = "https://files.example/get"
@@ -98,6 +102,20 @@ def test_a_long_pdf_reads_the_same_in_parts_as_side_by_side(web, tool):
     assert text == whole["text"]
     some = tool.fetch(URL, "--max-chars", "0", "--pages", "30-170")["text"]
     assert re.findall(r"## Page (\d+)", some) == [str(number) for number in range(30, 171)]
+
+
+def test_many_long_pdfs_share_a_few_workers_and_the_wait_is_not_theirs(web, tool):
+    web["*"], most = Reply(pdfs.simple(40), content_type=PDF), 0
+    keeper = psutil.Process(tool("launch")["pid"])
+    process = tool.start(
+        "fetch", *(f"{URL}/{number}" for number in range(24)), "--pdf-pages", "0", "--timeout", "15000"
+    )
+    with ThreadPoolExecutor(1) as reader:
+        outcome = reader.submit(outcome_of, process, 200)
+        while not wait([outcome], 0.05).done:
+            with contextlib.suppress(psutil.Error):
+                most = max(most, sum("chromesearch.pdf.worker" in child.cmdline() for child in keeper.children()))
+    assert [page["status"] for page in outcome.result()["pages"]] == ["ok"] * 24 and 1 <= most <= MOST_WORKERS
 
 
 def test_a_document_is_told_by_its_bytes_and_obeys_the_budget(web, tool):
