@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import accumulate, compress
+from operator import not_
 
-from chromesearch.content import tables
-from chromesearch.content.code import numbered_listing
-from chromesearch.content.tree import BLOCK_TAGS, Node, weight
+from chromesearch.content.flags import BLOCK
+from chromesearch.content.pictures import is_caption
+from chromesearch.content.tree import BLOCK_TAGS, Node, one_line, weight
 
 _EMPHASIS_TAGS = frozenset({"b", "strong"})
+_BREAK = Node(None, "p")  # what stood either side of a dropped block stays apart
 _ASIDE_TAGS = frozenset({"i", "em", "small"})
 
 
 class Box:
     """An element that holds blocks: those numbered from `first` up to `end`."""
 
-    __slots__ = ("end", "first", "images", "inputs", "node", "parent")
+    __slots__ = ("end", "first", "images", "inputs", "node", "number", "parent")
 
     def __init__(self, node: Node, parent: Box | None, first: int) -> None:
         self.node = node
         self.parent = parent
         self.first = self.end = first
-        self.images = self.inputs = 0
+        self.images = self.inputs = self.number = 0
 
 
 class Block:
@@ -34,7 +37,9 @@ class Block:
         "after_image",
         "bold",
         "box",
+        "buttons",
         "children",
+        "has_time",
         "italic",
         "link_size",
         "links",
@@ -48,8 +53,8 @@ class Block:
         self.box = box
         self.children = children
         self.text = self.names = self.target = ""
-        self.size = self.link_size = self.links = self.bold = self.italic = 0
-        self.after_image = False
+        self.size = self.link_size = self.links = self.bold = self.italic = self.buttons = 0
+        self.after_image = self.has_time = False
 
     @property
     def is_code_or_table(self) -> bool:
@@ -62,34 +67,34 @@ class Outline:
     def __init__(self, root: Node) -> None:
         self.blocks: list[Block] = []
         self.boxes: list[Box] = []
+        self._bare_runs: list[tuple[Box, range, int]] = []  # without text, and the number of the block that follows
         self._after_image = False
         self._add_box(root, None, "")
 
-    def keep_only(self, kept: Iterable[Block]) -> None:
-        children: dict[Node, set[int]] = {}
-        for block in kept:
-            box: Box | None = block.box
-            children.setdefault(block.box.node, set()).update(block.children)
-            while box and (box := box.parent) and box.node not in children:
-                children[box.node] = set()
-        children.setdefault(self.boxes[0].node, set())
-        for node, indexes in children.items():
-            remaining: list[Node | str] = []
-            for index, child in enumerate(node.children):
-                if index in indexes or child in children or child == " ":
-                    remaining.append(child)
-                elif remaining and index - 1 in indexes:
-                    remaining.append(Node(node, "p"))  # what stood either side of a dropped block stays apart
-            if tables.is_table(node) and not _is_indivisible(node):
-                node.attributes = {"role": "presentation"}  # what is left of a layout must not pass for data
-            node.children = remaining
+    def keep_only(self, kept: Sequence[bool]) -> None:
+        """Removes the other blocks. Pictures stay where they stand among kept text, and anchors before it."""
+        counts = [0, *accumulate(kept)]
+        for block in compress(self.blocks, map(not_, kept)):
+            children = block.box.node.children
+            children[block.children.start : block.children.stop] = [_BREAK] * len(block.children)
+        for box, run, place in self._bare_runs:
+            follows, precedes = place > 0 and kept[place - 1], place < len(kept) and kept[place]
+            closes_kept_box = follows and box.end == place and counts[box.end] - counts[box.first] > 1
+            if not (closes_kept_box or (precedes and (follows or _is_in_caption(self.blocks[place])))):
+                children = box.node.children
+                for index in run:
+                    if not (precedes and _is_anchor(children[index])):
+                        children[index] = _BREAK
+        for box in self.boxes[1:]:
+            if box.end > box.first and counts[box.end] == counts[box.first]:
+                box.node.children, box.node.attributes = [], {}
 
     def _add_box(self, node: Node, parent: Box | None, link: str) -> None:
         box = Box(node, parent, len(self.blocks))
         self.boxes.append(box)
         link = link or node.attributes.get("href", "")
         start = 0
-        if node.holds_blocks and not _is_indivisible(node):
+        if node.holds_blocks and node.tag not in ("pre", "table"):
             for index, child in enumerate(node.children):
                 if not isinstance(child, str) and (child.tag in BLOCK_TAGS or child.holds_blocks):
                     self._add_run(box, start, index, link)
@@ -108,8 +113,9 @@ class Outline:
         block = Block(box, range(start, end))
         parts: list[str] = []
         self._read(run, block, parts)
-        block.text = " ".join("".join(parts).split())
+        block.text = one_line("".join(parts))
         if not block.text:
+            self._bare_runs.append((box, block.children, len(self.blocks)))
             return
         block.size = weight(block.text)
         block.link_size = block.size if link else min(block.link_size, block.size)
@@ -123,12 +129,13 @@ class Outline:
                 parts.append(child)
                 continue
             tag = child.tag
-            if tag == "img":
+            if tag == "img" or (tag == "icon" and "alt" in child.attributes):
                 block.box.images += 1
                 self._after_image = True
-            elif tag in ("input", "button"):
+            elif tag in ("input", "button", "checkbox"):
                 block.box.inputs += 1
-            elif tag == "br" or tag in BLOCK_TAGS:
+                block.buttons += child.size
+            elif tag == "br" or tag in BLOCK_TAGS or child.flags & BLOCK:
                 parts.append(" ")
             elif "href" in child.attributes:
                 block.links += 1
@@ -138,13 +145,16 @@ class Outline:
                 block.bold += child.size
             elif tag in _ASIDE_TAGS:
                 block.italic += child.size
+            elif tag.endswith("time"):
+                block.has_time = True
             if child.names and 2 * child.size > block.box.node.size:
                 block.names += " " + child.names
             self._read(child.children, block, parts)
 
 
-def _is_indivisible(node: Node) -> bool:
-    if tables.is_table(node):
-        rows = tables.rows_of(node)
-        return bool(numbered_listing(node, rows)) or tables.holds_data(node, rows)
-    return node.tag == "pre"
+def _is_anchor(child: Node | str) -> bool:
+    return isinstance(child, Node) and child.tag != "img" and not child.children
+
+
+def _is_in_caption(block: Block) -> bool:
+    return any(is_caption(box.node) for box in (block.box, block.box.parent) if box)

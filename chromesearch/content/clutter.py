@@ -1,11 +1,15 @@
-"""Removes what is never content: consent notices, dialogs, navigation, controls and unseen text."""
+"""Removes what is never content: consent notices, dialogs, navigation, commands and unseen text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from urllib.parse import unquote_plus
 
-from chromesearch.content.tree import FIXED, HEADING_TAGS, TRANSPARENT, Node
+from chromesearch.content.flags import FIXED, TRANSPARENT
+from chromesearch.content.names import named
+from chromesearch.content.tree import HEADING_TAGS, Node, Page
+from chromesearch.content.vocabulary import SEARCH_QUERY, is_command
 
 # With less than this left beside it, a dialog, a menu or a faded layer is the page.
 MIN_REMAINING_SIZE = 80
@@ -18,17 +22,19 @@ MAX_CONTROL_SIZE = 40
 SENTENCE_PARTS = 9
 
 _LABEL_TAGS = HEADING_TAGS | {"th", "dt", "summary"}
-_CONSENT_NAMES = re.compile(
-    r"cookie[-_ ]?(?:banner|bar|consent|notice|law|popup|modal|dialog|message|warning|notif|alert|wall)"
-    r"|consent[-_ ]?(?:banner|bar|manager|popup|modal|dialog|wall|overlay)"
-    r"|onetrust|cookiebot|didomi|usercentrics|truste[-_]|qc-cmp|cmplz|cky-|osano|iubenda-cs|sp_message",
-    re.IGNORECASE,
+_MENU_ROLES = ("navigation", "menu", "menubar", "search", "tooltip", "toolbar")
+_is_consent_name = named(
+    "cookiebanner cookiebar cookieconsent cookienotice cookielaw cookiepopup cookiemodal cookiedialog cookiemessage "
+    "cookiewarning cookienotification cookiealert cookiewall cookiesbanner consentbanner consentbar consentmanager "
+    "consentpopup consentmodal consentdialog consentwall consentoverlay "
+    "onetrust cookiebot didomi usercentrics truste qccmp cmplz cky osano iubendacs spmessage"
 )
-_CONSENT_WORDS = re.compile(r"cookie|consent|gdpr|datenschutz|クッキー|쿠키", re.IGNORECASE)
-_SCREEN_READER_NAMES = re.compile(
+_is_cookie_name = named("cookie cookies consent gdpr")
+_CONSENT_WORDS = re.compile(r"\b(?:cookie|consent\b|gdpr|datenschutz|privacy)|クッキー|쿠키", re.IGNORECASE)
+_SCREEN_READER_CLASS = re.compile(
     r"(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|skip-link|mw-editsection)(?:\s|$)"
 )
-_COPY_NAMES = re.compile(r"copy[-_]?(?:btn|button|code|to)|clipboard", re.IGNORECASE)
+_is_button_name = named("btn button copy clipboard")
 
 
 def remove_unseen(root: Node) -> None:
@@ -38,14 +44,38 @@ def remove_unseen(root: Node) -> None:
         _remove(layers)
 
 
-def remove_clutter(root: Node) -> None:
+def remove_clutter(page: Page) -> Node | None:
+    """Returns the dialog or search box that shows what the page's address searches for, which stays."""
+    root = page.root
     prose = root.size - root.link_size
-    found = _find(root, lambda node: _is_consent_notice(node) or _is_control(node) or _is_aside(node, prose))
+    results = _find_results(page)
+    wanted = {results, *results.ancestors()} if results else set()
+
+    def is_clutter(node: Node) -> bool:
+        if node is results:
+            wanted.update(inner for inner in node.walk() if inner.role == "search" or _is_dialog(inner))
+        if not (node.names or node.attributes or node.flags & FIXED or node.tag in ("nav", "dialog", "button")):
+            return False
+        return _is_control(node) or (node not in wanted and (_is_aside(node, prose) or _is_consent_notice(node)))
+
+    found = _find(root, is_clutter)
     remaining = root.size - sum(node.size for node in found)
     if remaining < MIN_REMAINING_SIZE:
         # A page may be little more than a dialog, or nothing but links.
         found = [node for node in found if remaining and (_is_consent_notice(node) or not _is_dialog(node))]
     _remove(found)
+    return results
+
+
+def _find_results(page: Page) -> Node | None:
+    if not (asked := {unquote_plus(query).strip() for query in SEARCH_QUERY.findall(page.url)}):
+        return None
+    for field in page.root.walk():
+        if field.tag == "input" and field.text().strip() in asked:
+            layers = [node for node in field.ancestors() if node.role == "search" or _is_dialog(node)]
+            if layers and layers[-1].link_size > MIN_REMAINING_SIZE:
+                return layers[-1]
+    return None
 
 
 def _find(node: Node, wanted: Callable[[Node], bool]) -> list[Node]:
@@ -60,61 +90,51 @@ def _find(node: Node, wanted: Callable[[Node], bool]) -> list[Node]:
 
 def _remove(nodes: list[Node]) -> None:
     for node in nodes:
-        above = node.parent
-        while above:
-            above.size -= node.size
-            above.link_size -= node.link_size
-            above = above.parent
-        node.children = []
-        node.size = node.link_size = 0
+        node.replace_children([" "])
 
 
 def _is_dialog(node: Node) -> bool:
-    return node.tag == "dialog" or node.attributes.get("role") in ("dialog", "alertdialog")
+    return node.tag == "dialog" or node.role in ("dialog", "alertdialog")
 
 
 def _is_consent_notice(node: Node) -> bool:
+    """It takes two signs of three: its name, that it floats over the page, and that it offers a choice."""
     floats = node.flags & FIXED or _is_dialog(node)
-    if not floats and (node.tag not in ("div", "section", "aside") or not _CONSENT_NAMES.search(node.names)):
+    if not floats and (node.tag not in ("div", "section", "aside") or not _is_consent_name(node.names)):
         return False
     if any(inner.tag in ("main", "article", "h1", "pre") for inner in node.walk()) and not _is_dialog(node):
         return False
-    if not floats:
-        return node.size < MAX_CONSENT_NOTICE_SIZE or any(inner.tag == "button" for inner in node.walk())
-    if _CONSENT_NAMES.search(node.names) or _CONSENT_WORDS.search(node.names):
+    if floats and (_is_consent_name(node.names) or _is_cookie_name(node.names)):
         return True
-    return (node.size < MAX_CONSENT_NOTICE_SIZE or _is_dialog(node)) and bool(_CONSENT_WORDS.search(node.text()))
+    if not _CONSENT_WORDS.search(node.text()):
+        return False
+    if any(inner.tag == "button" or inner.role == "button" for inner in node.walk()):
+        return not floats or node.size < MAX_CONSENT_NOTICE_SIZE or _is_dialog(node)
+    return node.size < MAX_CONSENT_NOTICE_SIZE and node.link_size > 0
 
 
 def _is_control(node: Node) -> bool:
     if node.size > MAX_CONTROL_SIZE:
         return False
-    if node.tag == "button" and not _carries_content(node):
-        return True
-    if not node.names or node.tag in ("pre", "code") or node.tag in HEADING_TAGS:
-        return False
-    if _COPY_NAMES.search(node.names):
-        return not any(inner.tag in ("pre", "code") for inner in node.walk())
-    return bool(_SCREEN_READER_NAMES.search(node.names))
+    if node.tag == "button" or (node.attributes and node.role == "button") or _is_button_name(node.names):
+        return node.tag not in ("code", "pre") and is_command(node.text()) and not _labels_content(node)
+    return bool(node.names) and node.tag not in HEADING_TAGS and bool(_SCREEN_READER_CLASS.search(node.names))
 
 
-def _carries_content(button: Node) -> bool:
-    """A button may be a section's title, a column's heading or part of a sentence."""
-    if (
-        "aria-expanded" in button.attributes
-        or button.attributes.get("role") == "tab"
-        or button.text().strip().endswith("?")
-    ):
-        return True
+def _labels_content(button: Node) -> bool:
+    """A button may be a section's title, a column's heading, a tab or part of a sentence."""
     parent = button.parent or button
-    if any(isinstance(child, str) and child.strip() for child in parent.children[:SENTENCE_PARTS]):
+    if any(isinstance(child, str) and len(child.strip()) > 1 for child in parent.children[:SENTENCE_PARTS]):
         return True
-    return any(node and node.tag in _LABEL_TAGS for node in (parent, parent.parent, *button.walk()))
+    is_title = any(node and node.tag in _LABEL_TAGS and node.size == button.size for node in (parent, parent.parent))
+    return is_title or button.role == "tab" or any(node.tag in _LABEL_TAGS for node in button.walk())
 
 
 def _is_aside(node: Node, page_prose: int) -> bool:
+    if node.tag not in ("nav", "dialog") and "role" not in node.attributes:
+        return False
     if _is_dialog(node):
         return not any(inner.tag in ("main", "article") for inner in node.walk())
-    if node.tag == "nav" or node.attributes.get("role") in ("navigation", "menu", "menubar", "search", "tooltip"):
+    if node.tag == "nav" or node.role in _MENU_ROLES:
         return node.size - node.link_size <= max(MAX_NAVIGATION_PROSE_SHARE * page_prose, MIN_REMAINING_SIZE)
     return False

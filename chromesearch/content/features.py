@@ -6,38 +6,36 @@ The order of the numbers is part of the model: after any change here, run tools/
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from functools import cache
+from collections.abc import Sequence
+
+import numpy as np
 
 from chromesearch.content.blocks import Block, Box
-from chromesearch.content.metadata import Metadata
-from chromesearch.content.survey import OPENING_LENGTH, PROSE_SIZE, Survey, Totals
-from chromesearch.content.tree import HEADING_TAGS
-from chromesearch.content.vocabulary import HINT_NAMES, PRICE, opens_aside, word_hints
-
-Row = list[float]
+from chromesearch.content.signs import Sign
+from chromesearch.content.survey import OPENING_LENGTH, Array, Survey, numbered
+from chromesearch.content.vocabulary import word_hints
 
 NEIGHBOURS = 2
 NEARBY_BLOCKS = 4
 LEAD_BLOCKS = 15
 SUMMARY_MATCH_LENGTH = 30
 
-_MAIN_HINT = HINT_NAMES.index("main")
+Columns = Sequence[Array | float]
+
 _PAUSES = re.compile(r"[,.;!?](?: |$)|[，。；！？、،।]")
 _SENTENCE_ENDS = tuple('.!?。！？"”」)।')
-_DATE = re.compile(r"\d(?::\d\d|\d\d\d[-/年.]\d|\d?,? 20\d\d|[/.]\d\d?[/.]\d\d| \w+ ago)")
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(r"\d{4}")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)(\??)")
-_DOCS_ADDRESS = re.compile(r"docs?\b|documentation|wiki|manual|reference|\bapi\b|developer|guide|tutorial")
-_SHOP_ADDRESS = re.compile(r"product|/p/|/dp/|item")
-_LIST_ADDRESS = re.compile(r"collection|categor|/c/|/tags?/|/(?:news|blog|articles)/?$")
-_INDEX_ADDRESS = re.compile(r"user|member|profile|author|/u/|tag|categor")
+_DOCS_ADDRESS = re.compile(r"\b(?:docs?|documentation|wiki\w*|manual|reference|api|developers?|guides?|tutorials?)\b")
+_SHOP_ADDRESS = re.compile(r"/(?:products?|p|dp|ip|itm|items?|pd)/.")
+_LIST_ADDRESS = re.compile(r"/(?:collections?|[\w-]*categor(?:y|ies)|c|tags?)/|/(?:news|blog|articles)/?$")
+_INDEX_ADDRESS = re.compile(r"\b(?:users?|members?|profile|author|u|tags?|categor(?:y|ies))\b")
 
 
-def feature_rows(survey: Survey, metadata: Metadata) -> list[Row]:
+def describe(survey: Survey) -> Array:
     """One row for each block: its own text, its neighbours, the boxes around it, its place, and the page."""
-    return _Describer(survey, metadata).rows()
+    return _Describer(survey).rows()
 
 
 def _split_address(url: str) -> tuple[str, ...]:
@@ -45,218 +43,256 @@ def _split_address(url: str) -> tuple[str, ...]:
     return parts.groups() if parts else ("", "", "")
 
 
+def _shifted(values: Array, steps: int) -> Array:
+    margin = np.zeros(NEIGHBOURS)
+    return np.concatenate((margin, values, margin))[NEIGHBOURS + steps :][: len(values)]
+
+
 class _Describer:
-    def __init__(self, survey: Survey, metadata: Metadata) -> None:
+    def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._metadata = metadata
         self._blocks = blocks = survey.blocks
+        self._indexes = np.arange(len(blocks))
         self._host, self._path, _ = _split_address(survey.page.url)
-        self._priced = [block.size < 2 * PROSE_SIZE and bool(PRICE.search(block.text)) for block in blocks]
-        self._dated = [block.size < 3 * PROSE_SIZE and bool(_DATE.search(block.text)) for block in blocks]
-        self._prices, self._dates = Totals(self._priced), Totals(self._dated)
-        self._own_prose: defaultdict[Box, float] = defaultdict(float)  # this is how an article's body stands out
-        for holder, size in zip(survey.holders, survey.prose.values, strict=True):
-            self._own_prose[holder] += size
+        # This is how an article's body stands out.
+        self._own_prose = np.bincount(survey.around[:, 0], survey.prose.values, len(survey.boxes))
 
-    def rows(self) -> list[Row]:
-        survey, blocks = self._survey, self._blocks
-        page, kin, sections, repeats = self._page(), self._kin(), self._sections(), self._repeats()
-        box, records = cache(self._box), cache(self._records)
-        near_headline = self._nearness(survey.headline)
-        near_core = self._nearness(max(range(survey.core.first, survey.core.end), key=survey.prose.values.__getitem__))
-        margin = [0.0, 0.0] * NEIGHBOURS
-        shapes = margin + [value for block in blocks for value in (block.size, block.link_size / block.size)] + margin
-        rows = []
-        for index, block in enumerate(blocks):
-            row = shapes[2 * index : 2 * index + 4 * NEIGHBOURS + 2]
-            row += self._text(index, block)
-            row += word_hints(block.text)
-            row += self._link(block)
-            row += survey.hints_of(block)
-            row += self._place(index)
-            for around in survey.around[index]:
-                row += box(around)
-            for shared in (kin, sections, repeats, near_headline, near_core):
-                row += shared[index]
-            row += records(survey.record_groups[block.box])
-            row += page
-            rows.append(row)
-        return rows
+    def rows(self) -> Array:
+        survey = self._survey
+        core = survey.core
+        longest = core.first + int(survey.prose.values[core.first : core.end].argmax())
+        boxes = self._boxes()
+        tables = [
+            np.array([self._text(block) for block in self._blocks]),
+            survey.hints,
+            *(boxes[level] for level in survey.around.T),
+            self._records()[survey.record_groups],
+            self._nearness(survey.headline),
+            self._nearness(longest),
+        ]
+        columns = [*self._shape(), *self._place(), *self._kin(), *self._repeats(), *self._page()]
+        columns += [*self._landmarks(), *self._sections()]
+        rest = np.empty((len(columns), len(self._blocks)), dtype=np.float32)
+        for index, column in enumerate(columns):
+            rest[index] = column
+        return np.hstack([*tables, rest.T], dtype=np.float32)
 
-    def _text(self, index: int, block: Block) -> Row:
-        text, size, tag = block.text, block.size, block.box.node.tag
+    def _text(self, block: Block) -> list[float]:
+        text, size = block.text, block.size
         opening = text[:OPENING_LENGTH]
+        host, path, query = _split_address(block.target) if block.target else (self._host, "", "")
         return [
             block.links,
             block.bold / size,
             block.italic / size,
             block.after_image,
+            block.buttons / size,
             len(_PAUSES.findall(opening)),
             text.endswith(_SENTENCE_ENDS),
             text.endswith(("...", "…", "…]", "»", "→", ">")),
             text.endswith((":", "：")),
             text.isupper(),
+            text.isascii(),
+            opening.count(" ") / len(opening),
+            opening.istitle(),
             len(_DIGIT.findall(opening)) / len(opening),
-            self._dated[index],
-            self._priced[index],
             "@" in opening or "|" in opening,
-            self._survey.title_overlaps[index],
-            tag in HEADING_TAGS,
-            tag == "h1",
-            tag == "p",
-            tag in ("li", "dd", "dt"),
-            block.is_code_or_table,
+            len(path),
+            host != self._host,
+            bool(path) and path == self._path,
+            bool(query),
+            bool(path and _INDEX_ADDRESS.search(path)),
+            bool(path and _SHOP_ADDRESS.search(path)),
+            *word_hints(text),
         ]
 
-    def _link(self, block: Block) -> Row:
-        if not block.target:
-            return [0.0] * 5
-        host, path, query = _split_address(block.target)
-        return [len(path), host != self._host, path == self._path, bool(query), bool(_INDEX_ADDRESS.search(path))]
+    def _shape(self) -> Columns:
+        survey, tags = self._survey, self._survey.tags
+        size, linked = survey.size.values, survey.links.values / survey.size.values
+        return [
+            *(_shifted(values, steps) for values in (size, linked) for steps in range(-NEIGHBOURS, NEIGHBOURS + 1)),
+            survey.dates.values,
+            survey.prices.values,
+            survey.title_overlaps,
+            survey.is_heading,
+            _shifted(survey.is_heading, -1),
+            tags == "h1",
+            tags == "p",
+            (tags == "li") | (tags == "dd") | (tags == "dt"),
+            tags == "pre",
+            tags == "table",
+        ]
 
-    def _place(self, index: int) -> Row:
-        survey = self._survey
+    def _place(self) -> Columns:
+        survey, index = self._survey, self._indexes
         headline, core = survey.headline, survey.core
         size, prose, running = survey.size.before, survey.prose.before, survey.running_text.before
         return [
-            size[index] / survey.size.whole,
-            running[index] / survey.running_text.whole,
-            running[index] == 0,
-            running[index + 1] == running[-1],
-            running[index + 1] > running[index],
-            running[index] - running[max(index - NEARBY_BLOCKS, 0)],
-            running[min(index + 1 + NEARBY_BLOCKS, len(self._blocks))] - running[index + 1],
+            size[:-1] / survey.size.whole,
+            running[:-1] / survey.running_text.whole,
+            running[:-1] == 0,
+            running[1:] == running[-1],
+            running[1:] > running[:-1],
+            running[:-1] - running[np.maximum(index - NEARBY_BLOCKS, 0)],
+            running[np.minimum(index + 1 + NEARBY_BLOCKS, len(index))] - running[1:],
             index == headline,
             index < headline,
             index - headline,
-            prose[index] - prose[headline],
-            (prose[index] - prose[headline]) / survey.prose.whole,
-            max(core.first - index, index - core.end + 1, 0),
+            prose[:-1] - prose[headline],
+            (prose[:-1] - prose[headline]) / survey.prose.whole,
+            np.maximum(np.maximum(core.first - index, index - core.end + 1), 0),
             index - core.first,
             core.end - index,
         ]
 
-    def _box(self, box: Box) -> Row:
-        survey, count = self._survey, box.end - box.first
-        size = survey.size.of(box)
-        return [
-            size,
-            size / count,
-            survey.links.of(box) / size,
-            survey.prose.of(box) / survey.prose.whole,
-            survey.running_text.of(box) / survey.running_text.whole,
-            self._own_prose[box] / survey.prose.whole,
-            box.images / count,
-            box.inputs / count,
-            box.first <= survey.headline < box.end,
-        ]
+    def _boxes(self) -> Array:
+        survey = self._survey
+        size, count = survey.box_sizes, survey.box_ends - survey.box_firsts
+        return np.column_stack(
+            [
+                size,
+                size / count,
+                survey.by_box(survey.links) / size,
+                survey.by_box(survey.prose) / survey.prose.whole,
+                survey.by_box(survey.running_text) / survey.running_text.whole,
+                self._own_prose / survey.prose.whole,
+                np.array([(box.images, box.inputs) for box in survey.boxes]) / count[:, None],
+                survey.by_box(survey.prices) / count,
+                survey.box_holds_headline,
+            ]
+        )
 
-    def _page(self) -> Row:
-        survey, kinds = self._survey, self._metadata.kinds
-        address, last_part = self._host + self._path, self._path.rstrip("/").rpartition("/")[2]
-        body = max(self._own_prose.values())
+    def _page(self) -> Columns:
+        survey, metadata = self._survey, self._survey.metadata
+        kinds, last_part = metadata.kinds, self._path.rstrip("/").rpartition("/")[2]
+        body = self._own_prose.max()
         lead_end = min(survey.headline + LEAD_BLOCKS, len(self._blocks))
+        is_product = bool(_SHOP_ADDRESS.search(self._path))
         return [
-            self._metadata.declares_article,
+            metadata.declares_article,
             "newsarticle" in kinds,
-            bool(self._metadata.published),
-            "product" in kinds or bool(_SHOP_ADDRESS.search(address)),
+            bool(metadata.published),
+            "product" in kinds,
+            is_product,
             survey.is_discussion,
-            "collection" in kinds or "itemlist" in kinds or bool(_LIST_ADDRESS.search(address)),
-            bool(_DOCS_ADDRESS.search(address)),
+            "collection" in kinds or "itemlist" in kinds,
+            not is_product and bool(_LIST_ADDRESS.search(self._path)),
+            bool(_DOCS_ADDRESS.search(self._host + self._path)),
             len(self._path),
             last_part.count("-") + last_part.count("_"),
             bool(_LONG_NUMBER.search(self._path)),
-            any(hints[_MAIN_HINT] for hints in survey.hints.values()),
+            bool(survey.hint("main").any()),
             survey.prose.whole / survey.size.whole,
             survey.size.of(survey.core) / (survey.core.end - survey.core.first),
-            sum(self._priced) / len(self._blocks),
+            survey.prices.before[-1] / len(self._blocks),
+            survey.prices.before[lead_end] - survey.prices.before[survey.headline],
             body,
             body / survey.prose.whole,
             survey.prose.before[lead_end] - survey.prose.before[survey.headline],
             self._blocks[survey.headline].size,
+            not survey.page.title.isascii()
+            and len(survey.page.title.encode(errors="ignore")) > 2 * len(survey.page.title),
         ]
 
-    def _kin(self) -> list[Row]:
+    def _kin(self) -> Columns:
         """Blocks styled alike tend to share a purpose, wherever they are."""
+        survey, kin = self._survey, self._survey.kin
+        count = np.bincount(kin)[kin]
+        size, prose, links = (np.bincount(kin, one.values)[kin] for one in (survey.size, survey.prose, survey.links))
+        return [count, size / count, size / survey.size.whole, prose / survey.prose.whole, links / size]
+
+    def _records(self) -> Array:
         survey = self._survey
-        groups: dict[tuple[str, str], list[int]] = {}
-        for index, block in enumerate(self._blocks):
-            groups.setdefault((survey.styles[block.box], survey.styles[block.box.parent]), []).append(index)
-        rows: list[Row] = [[]] * len(self._blocks)
-        for members in groups.values():
-            size, prose, links = (
-                sum(map(totals.values.__getitem__, members)) for totals in (survey.size, survey.prose, survey.links)
-            )
-            row = [
-                len(members),
-                size / len(members),
+        boxes = [box for group in survey.records for box in group]
+        groups = np.repeat(np.arange(len(survey.records)), [len(group) for group in survey.records])
+        members = np.array([box.number for box in boxes], dtype=int)
+
+        def add_up(values: Array) -> Array:
+            return np.bincount(groups, values, len(survey.records))
+
+        size, links, prose, prices, dates = (
+            add_up(survey.by_box(totals)[members])
+            for totals in (survey.size, survey.links, survey.prose, survey.prices, survey.dates)
+        )
+        count = add_up(np.ones(len(boxes)))
+        each = 1 / np.maximum(count, 1)
+        firsts = [group[0].first if group else survey.headline for group in survey.records]
+        return np.column_stack(
+            [
+                count,
                 size / survey.size.whole,
+                size / max(size.max(), 1),
+                size * each,
+                links / np.maximum(size, 1),
                 prose / survey.prose.whole,
-                links / size,
+                add_up(np.array([box.images > 0 for box in boxes], dtype=float)) * each,
+                prices * each,
+                dates * each,
+                survey.prose.before[firsts] - survey.prose.before[survey.headline],
             ]
-            for index in members:
-                rows[index] = row
-        return rows
+        )
 
-    def _records(self, group: int) -> Row:
-        survey = self._survey
-        if not (records := survey.records[group]):
-            return [0.0] * 9
-        size, count = sum(map(survey.size.of, records)), len(records)
-        return [
-            count,
-            size / survey.size.whole,
-            size / count,
-            sum(map(survey.links.of, records)) / size,
-            sum(map(survey.prose.of, records)) / survey.prose.whole,
-            sum(box.images > 0 for box in records) / count,
-            sum(map(self._prices.of, records)) / count,
-            sum(map(self._dates.of, records)) / count,
-            survey.prose.before[records[0].first] - survey.prose.before[survey.headline],
-        ]
-
-    def _repeats(self) -> list[Row]:
+    def _repeats(self) -> Columns:
         """How often each text occurs, whether it came earlier, and whether the page's own summary quotes it."""
         meta = self._survey.page.meta
         summary = meta.get("og:description") or meta.get("description", "")
-        counts = Counter(block.text for block in self._blocks)
-        seen: set[str] = set()
-        rows: list[Row] = []
-        for block in self._blocks:
-            text = block.text
-            comparable = min(len(text), len(summary)) >= SUMMARY_MATCH_LENGTH
-            quoted = comparable and (text[:SUMMARY_MATCH_LENGTH] in summary or summary[:SUMMARY_MATCH_LENGTH] in text)
-            rows.append([counts[text], text in seen, quoted])
-            seen.add(text)
-        return rows
+        texts = numbered(block.text for block in self._blocks)
+        is_first = np.diff(np.maximum.accumulate(texts), prepend=-1) > 0
+        quoted = [
+            min(len(block.text), len(summary)) >= SUMMARY_MATCH_LENGTH
+            and (block.text[:SUMMARY_MATCH_LENGTH] in summary or summary[:SUMMARY_MATCH_LENGTH] in block.text)
+            for block in self._blocks
+        ]
+        return [np.bincount(texts)[texts], ~is_first, np.array(quoted)]
 
-    def _nearness(self, anchor: int) -> list[Row]:
+    def _nearness(self, anchor: int) -> Array:
         """For each block, the smallest box that it shares with the anchor, and the prose that lies closer."""
         survey = self._survey
-        rows: list[Row] = [[0.0] * 3] * len(self._blocks)
+        rows = np.zeros((len(self._blocks), 3))
         first, end = anchor, anchor + 1
         box: Box | None = self._blocks[anchor].box
         while box:
-            closer = survey.prose.before[end] - survey.prose.before[first]
-            row = [survey.size.of(box) / survey.size.whole, closer / survey.prose.whole, closer]
-            rows[box.first : first] = [row] * (first - box.first)
-            rows[end : box.end] = [row] * (box.end - end)
+            if (box.first, box.end) != (first, end):
+                closer = survey.prose.before[end] - survey.prose.before[first]
+                row = (survey.size.of(box) / survey.size.whole, closer / survey.prose.whole, closer)
+                rows[box.first : first] = rows[end : box.end] = row
             first, end, box = box.first, box.end, box.parent
         return rows
 
-    def _sections(self) -> list[Row]:
-        """Whether each block is under a heading such as "Related stories", and how many such followed the content."""
-        survey, prose = self._survey, self._survey.prose.before
-        rows: list[Row] = []
-        end, level, passed = 0, "", 0
-        for index, block in enumerate(self._blocks):
-            tag = block.box.node.tag
-            if block.size < PROSE_SIZE and (tag in HEADING_TAGS or not block.link_size) and opens_aside(block.text):
-                end = next((box.end for box in survey.around[index] if box.end > index + NEIGHBOURS), 0)
-                level = tag if tag in HEADING_TAGS else "h2"
-                passed += prose[index] - prose[survey.headline] > OPENING_LENGTH
-            elif tag in HEADING_TAGS and tag <= level and not block.link_size:
-                end = 0
-            rows.append([index < end, passed])
-        return rows
+    def _landmarks(self) -> Columns:
+        """Which kinds of box each block is in, and how deep it lies."""
+        survey = self._survey
+        depths: dict[Box | None, int] = {None: 0}
+        for box in survey.boxes:
+            depths[box] = depths[box.parent] + 1
+        depth = np.array([depths[block.box] for block in self._blocks])
+        around_headline = (survey.box_has(sign) & survey.box_holds_headline for sign in (Sign.MAIN, Sign.ARTICLE))
+        elsewhere = (survey.box_has(sign) & ~survey.box_holds_headline for sign in Sign)
+        return [
+            *map(survey.inside, (survey.box_has(Sign.MAIN), *around_headline, *elsewhere)),
+            depth - depth[survey.headline],
+            depth - (depth * survey.prose.values).sum() / survey.prose.whole,
+        ]
+
+    def _sections(self) -> Columns:
+        """What stands under the same heading, and how many headings such as "Related stories" followed the content."""
+        survey = self._survey
+        section = (survey.is_heading & (survey.links.values == 0)).cumsum()
+        heading = np.searchsorted(section, section)
+        size, links, prose = (
+            np.bincount(section, one.values)[section] for one in (survey.size, survey.links, survey.prose)
+        )
+        is_past_lead = survey.prose.before[:-1] - survey.prose.before[survey.headline] > OPENING_LENGTH
+        return [
+            size,
+            links / size,
+            prose / survey.prose.whole,
+            np.bincount(section)[section],
+            self._indexes - heading,
+            section - section[survey.headline],
+            survey.title_overlaps[heading],
+            (survey.tags == "h2")[heading],
+            np.array([block.text.endswith(("?", "？")) for block in self._blocks])[heading],
+            survey.in_aside_section,
+            (survey.aside_headings & is_past_lead).cumsum(),
+        ]

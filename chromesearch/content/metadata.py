@@ -34,10 +34,12 @@ class Metadata:
     byline: str | None
     published: str | None
     kinds: str
+    is_locked: bool  # for some readers; a subscriber gets the whole text under the same declaration
+    word_count: int
 
     @property
     def declares_article(self) -> bool:
-        return "article" in self.kinds or "blogposting" in self.kinds
+        return "article" in self.kinds or "blogposting" in self.kinds or "news" in self.kinds.split()
 
 
 def read_metadata(page: Page) -> Metadata:
@@ -49,6 +51,7 @@ def read_metadata(page: Page) -> Metadata:
     sites += [_names(entity, by_id) for entity in entities if _kind(entity) == "website"]
     authors = [_names(work.get("author"), by_id) for work in works] + [page.meta.get(name, "") for name in _AUTHOR_META]
     dates = [str(work.get("datePublished", "")) for work in works] + [page.meta.get(name, "") for name in _DATE_META]
+    counts = (str(work.get("wordCount")) for work in works)
     return Metadata(
         title=page.title
         or _first([page.meta.get("og:title", ""), *(n.text() for n in page.root.walk() if n.tag == "h1")]),
@@ -56,6 +59,9 @@ def read_metadata(page: Page) -> Metadata:
         byline=_first([_BY.sub("", name) for name in authors if "://" not in name and len(name) <= MAX_BYLINE_LENGTH]),
         published=next(filter(None, map(iso_date, dates)), None),
         kinds=" ".join([page.meta.get("og:type", "").lower(), *map(_kind, entities)]),
+        is_locked=page.meta.get("article:content_tier") == "locked"
+        or any(str(work.get("isAccessibleForFree")).lower() == "false" for work in works),
+        word_count=next((int(count) for count in counts if count.isdecimal() and len(count) < 9), 0),
     )
 
 

@@ -1,32 +1,34 @@
-"""Scores blocks with a network of one hidden layer, in plain Python. tools/train_content_model.py makes its weights."""
+"""Scores blocks with a network of one hidden layer. tools/train_content_model.py makes its weights."""
 
 from __future__ import annotations
 
-import json
-import math
-from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
 
+from chromesearch.content.survey import Array
+
+MODEL_FILE = "model.npz"
+
+
+@dataclass(frozen=True)
 class Model:
-    """Each unit is a bias, a weight for its output, and a weight for the asinh of each feature."""
+    hidden: Array
+    hidden_bias: Array
+    output: Array
+    bias: Array
 
-    def __init__(self, bias: float, units: Sequence[Sequence[float]]) -> None:
-        self._bias = bias
-        self._units = [(unit[0] + math.hypot(*unit[2:]) ** 2 / 2, unit[1], tuple(unit[2:])) for unit in units]
-
-    def probability(self, row: Sequence[float]) -> float:
-        # w·x = (|w|² + |x|² - |w - x|²) / 2. Python 3.11 has no dot product in C, but it has distances.
-        inputs = tuple(map(math.asinh, row))
-        half_square = math.hypot(*inputs) ** 2 / 2
-        logit = self._bias
-        for offset, output, weights in self._units:
-            if (activation := offset + half_square - math.dist(weights, inputs) ** 2 / 2) > 0:
-                logit += output * activation
-        return (1 + math.tanh(logit / 2)) / 2
+    def scores(self, features: Array) -> Array:
+        """For each row, the chance that its block is content."""
+        # Not `@`, whose threads cost more than they save on matrices this small.
+        active = np.maximum(np.einsum("bf,fu->bu", np.arcsinh(features), self.hidden) + self.hidden_bias, 0)
+        scores: Array = (1 + np.tanh((np.einsum("bu,u->b", active, self.output) + self.bias) / 2)) / 2
+        return scores.astype(float)
 
 
 @cache
 def trained_model() -> Model:
-    return Model(**json.loads(files("chromesearch.content").joinpath("model.json").read_text(encoding="utf-8")))
+    with files(__package__).joinpath(MODEL_FILE).open("rb") as file:
+        return Model(**np.load(file))

@@ -13,73 +13,69 @@ MAX_REPEATED_LENGTH = 200
 # A table without headings is a page's layout once a cell holds this much.
 LAYOUT_CELL_SIZE = 600
 LAYOUT_CELL_PARAGRAPHS = 3
+MAX_INNER_TABLE_SIZE = 2000
 
-_CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
+_NO_VALUES = ("", "[ ]")  # a column of empty boxes is for choosing rows
 
 Grid = list[list[Node | None]]
-
-
-def is_table(node: Node) -> bool:
-    return node.tag == "table" or node.attributes.get("role") in ("table", "grid")
 
 
 def rows_of(table: Node) -> list[list[Node]]:
     rows = []
     for child in table.elements():
-        if child.tag == "tr" or child.attributes.get("role") == "row":
-            rows.append(
-                [
-                    cell
-                    for cell in child.elements()
-                    if cell.tag in ("td", "th") or cell.attributes.get("role") in _CELL_ROLES
-                ]
-            )
-        elif child.tag != "caption" and not is_table(child):
+        if child.tag == "tr":
+            rows.append([cell for cell in child.elements() if cell.tag in ("td", "th")])
+        elif child.tag not in ("caption", "table"):
             rows += rows_of(child)
     return rows
 
 
 def holds_data(table: Node, rows: list[list[Node]]) -> bool:
-    if table.attributes.get("role") in ("presentation", "none") or not any(len(row) > 1 for row in rows):
-        return False
-    if any(len(row) > MAX_COLUMNS for row in rows):
+    if not any(len(row) > 1 for row in rows) or any(len(row) > MAX_COLUMNS for row in rows):
         return False
     cells = [cell for row in rows for cell in row]
     captions = sum(child.size for child in table.elements() if child.tag == "caption")
     if sum(cell.size for cell in cells) + captions < table.size:
         return False
-    headed = any(map(_is_heading, cells))
-    if len(rows) < 2 and not headed:
+    headed = any(is_heading(cell) and cell.size for cell in cells)
+    if not headed and (len(rows) < 2 or table.role in ("presentation", "none")):
         return False
-    return not any(_is_layout_cell(cell, headed) for cell in cells)
+    return not any(_is_layout_cell(cell, headed) for cell in cells if cell.holds_blocks or cell.size > LAYOUT_CELL_SIZE)
 
 
-def table_markdown(rows: list[list[Node]], write_cell: Callable[[Node], str]) -> str:
-    texts: dict[Node | None, str] = {cell: write_cell(cell).replace("|", r"\|") for row in rows for cell in row}
+def read_table(table: Node, write_cell: Callable[[Node], str]) -> tuple[list[str], list[tuple[Node, list[str]]]]:
+    """The columns' headings, and each row's element with its values. Empty rows and columns are left out."""
+    rows = rows_of(table)
+    texts: dict[Node | None, str] = {cell: write_cell(cell) for row in rows for cell in row}
     texts[None] = ""
-    grid = [row for row in _grid(rows) if any(texts[cell] for cell in row)]
-    if not grid:
-        return ""
-    width = max(map(len, grid))
-    columns = [index for index in range(width) if any(index < len(row) and texts[row[index]] for row in grid)]
-    heading_rows = _count_heading_rows(grid)
-    header = [_column_heading(grid[:heading_rows], index, texts) for index in columns]
-    lines = [header, ["---"] * len(columns)]
+    filled = [(own, row) for own, row in zip(rows, _grid(rows), strict=True) if own and any(map(texts.get, row))]
+    if not filled:
+        return [], []
+    grid = [row for _, row in filled]
+    columns = [index for index in range(len(grid[0])) if any(texts[row[index]] not in _NO_VALUES for row in grid)]
+    heading_rows = _count_heading_rows(grid, texts, assume="headings" not in table.attributes)
+    lines = []
     written: set[Node | None] = set()
-    for row in grid[heading_rows:]:
+    for own, row in filled[heading_rows:]:
         is_banner = len(set(row)) == 1
         values = []
-        for cell in (row[index] for index in columns if index < len(row)):
+        for cell in map(row.__getitem__, columns):
             repeats = cell in written and (is_banner or len(texts[cell]) > MAX_REPEATED_LENGTH)
             values.append("" if repeats else texts[cell])
             written.add(cell)
-        lines.append(values + [""] * (len(columns) - len(values)))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        lines.append((own[0].parent or table, values))
+    return [_column_heading(grid[:heading_rows], index, texts) for index in columns], lines
 
 
-def _is_heading(cell: Node) -> bool:
+def is_heading(cell: Node) -> bool:
     in_head = cell.parent and cell.parent.parent and cell.parent.parent.tag == "thead"
-    return bool(cell.tag == "th" or in_head or cell.attributes.get("role") == "columnheader")
+    return bool(cell.tag == "th" or in_head)
+
+
+def whole_number(node: Node, name: str) -> int:
+    """An attribute's value, or 0."""
+    value = node.attributes.get(name, "").strip()
+    return int(value) if value.isdecimal() and len(value) < 9 else 0
 
 
 def _is_layout_cell(cell: Node, headed: bool) -> bool:
@@ -87,7 +83,7 @@ def _is_layout_cell(cell: Node, headed: bool) -> bool:
     for node in cell.walk():
         if node.tag == "pre" and "\n" in node.text().strip():
             return True  # a cell cannot hold exact code
-        if node.tag == "table" and (not headed or cell.size > LAYOUT_CELL_SIZE):
+        if node.tag == "table" and (not headed or cell.size > MAX_INNER_TABLE_SIZE):
             return True
         if node.tag in HEADING_TAGS and not headed and cell.size > 2 * node.size:
             return True
@@ -96,12 +92,13 @@ def _is_layout_cell(cell: Node, headed: bool) -> bool:
 
 
 def _span(cell: Node, name: str, limit: int) -> int:
-    value = cell.attributes.get(name, "1").strip()
-    span = int(value) if value.isdecimal() and len(value) < 9 else 1
-    return min(span or limit, limit)
+    return limit if cell.attributes.get(name) == "0" else min(whole_number(cell, name) or 1, limit)
 
 
 def _grid(rows: list[list[Node]]) -> Grid:
+    if not any("colspan" in cell.attributes or "rowspan" in cell.attributes for row in rows for cell in row):
+        width = max(map(len, rows), default=0)
+        return [[*row, *[None] * (width - len(row))] for row in rows]
     places: list[dict[int, Node]] = [{} for _ in rows]
     spare = MAX_PLACES_PER_CELL * sum(map(len, rows)) + MAX_COLUMNS
     for index, row in enumerate(rows):
@@ -126,13 +123,13 @@ def _section(row: list[Node]) -> Node | None:
     return row[0].parent.parent if row and row[0].parent else None
 
 
-def _count_heading_rows(grid: Grid) -> int:
+def _count_heading_rows(grid: Grid, texts: dict[Node | None, str], assume: bool) -> int:
     count = 0
     for row in grid[: max(1, len(grid) - 1)]:
-        if not all(_is_heading(cell) for cell in row if cell and cell.size) or (count and len(set(row)) == 1):
+        if not all(is_heading(cell) for cell in row if cell and texts[cell]) or (count and len(set(row)) == 1):
             break
         count += 1
-    if count:
+    if count or not assume:
         return count
     # Markdown needs a heading row: the first one serves, unless it is plainly a label and its value.
     return 0 if any(cell and cell.tag == "th" for cell in grid[0]) else 1

@@ -1,15 +1,14 @@
-"""Reads what snapshot.js wrote into a tree of nodes."""
+"""Reads what the snapshot script wrote into a tree of nodes."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-# The flags of snapshot.js.
-BLOCK, SPACED, INLINE, FIXED, COLLAPSED, TRANSPARENT, ARIA_HIDDEN, KEEPS_LINES, CODE = (1 << bit for bit in range(9))
+from chromesearch.content.flags import AFTER_BREAK, AFTER_GAP, FIXED
 
 # Deeper elements give their children to an ancestor, so that code which walks the tree may recurse.
 MAX_WRAPPER_DEPTH = 100
@@ -65,19 +64,48 @@ class Node:
                 yield node
                 pending += node.children[::-1]
 
+    def ancestors(self) -> Iterator[Node]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    @property
+    def role(self) -> str:
+        return self.attributes.get("role", "")
+
+    def replace_children(self, children: Iterable[Node | str]) -> None:
+        """Also corrects the sizes of this node and those above it. The new children must be measured."""
+        size, link_size = self.size, self.link_size
+        self.children = list(children)
+        self._sum_children()
+        for child in self.elements():
+            child.parent = self
+        for above in self.ancestors():
+            above.size += self.size - size
+            above.link_size += self.link_size - link_size
+            above.holds_blocks |= self.holds_blocks or self.tag in BLOCK_TAGS
+
     def text(self) -> str:
         return "".join([child if isinstance(child, str) else child.text() for child in self.children])
 
+    def words(self) -> str:
+        """The text on one line, with the texts of different elements kept apart."""
+        return " ".join(" ".join([part if isinstance(part, str) else part.words() for part in self.children]).split())
+
     def measure(self) -> None:
+        for node in reversed(list(self.walk())):
+            node._sum_children()
+
+    def _sum_children(self) -> None:
         size = link_size = 0
         for child in self.children:
             if isinstance(child, str):
                 size += weight(child.strip())
             else:
-                child.measure()
                 size += child.size
                 link_size += child.link_size
-                if child.holds_blocks or child.tag in BLOCK_TAGS:
+                if child.holds_blocks or child.tag in BLOCK_TAGS or child.role == "heading":
                     self.holds_blocks = True
         self.size = size
         self.link_size = size if "href" in self.attributes else link_size
@@ -91,6 +119,8 @@ class Page:
     selected: bool
     meta: Mapping[str, str]
     linked_data: list[str]
+    links: list[tuple[str, str]]
+    declared_next: str
 
 
 def weight(text: str) -> int:
@@ -99,7 +129,7 @@ def weight(text: str) -> int:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isascii() and text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:
@@ -109,8 +139,8 @@ def one_line(text: str) -> str:
 def read_snapshot(snapshot: str, url: str, frames: Mapping[str, str]) -> Page:
     fields = json.loads(snapshot or "{}")
     root = Node(None, "div")
-    _grow(root, fields.get("nodes", []), frames, 0)
-    root.measure()
+    links: list[str] = []
+    _grow(root, fields, frames, 0, links)
     return Page(
         root=root,
         url=fields.get("url") or url,
@@ -118,37 +148,54 @@ def read_snapshot(snapshot: str, url: str, frames: Mapping[str, str]) -> Page:
         selected=fields.get("selected", False),
         meta=fields.get("meta", {}),
         linked_data=fields.get("linkedData", []),
+        links=list(zip(links[::2], links[1::2], strict=True)),
+        declared_next=fields.get("next", ""),
     )
 
 
-def _grow(node: Node, stream: list[Any], frames: Mapping[str, str], depth: int) -> None:
+def _grow(node: Node, fields: dict[str, Any], frames: Mapping[str, str], depth: int, links: list[str]) -> None:
+    """Adds a snapshot's nodes, measured, and its links."""
+    links += fields.get("links", [])
     opened: list[tuple[Node, int, bool]] = []
-    for item in stream:
+    for item in fields.get("nodes", []):
         if isinstance(item, str):
             node.children.append(item)
+            node.size += weight(item.strip())
         elif not item:
             inner = node
             node, depth, breaks = opened.pop()
-            if breaks and inner is node:
+            if inner is not node:
+                _add_up(inner, node)
+            elif breaks:
                 node.children.append(Node(node, "p"))
         elif depth >= MAX_WRAPPER_DEPTH and (depth >= MAX_TREE_DEPTH or (item[0] in WRAPPER_TAGS and item[1] < FIXED)):
             opened.append((node, depth, item[0] in BLOCK_TAGS))
             if item[0] in BLOCK_TAGS or item[0] == "br":
                 node.children.append(Node(node, "p"))
+                node.holds_blocks = True
         else:
             opened.append((node, depth, False))
+            if item[1] & (AFTER_GAP | AFTER_BREAK):
+                node.children.append(" " if item[1] & AFTER_GAP else Node(node, "br"))
             child = Node(node, *item)
             node.children.append(child)
             node, depth = child, depth + 1
-            if child.flags & CODE:
-                child.tag = "pre"
-            elif child.tag == "iframe":
-                _fill_frame(child, frames, depth)
+            if child.tag == "iframe":
+                _fill_frame(child, frames, depth, links)
 
 
-def _fill_frame(frame: Node, frames: Mapping[str, str], depth: int) -> None:
+def _add_up(child: Node, parent: Node) -> None:
+    if "href" in child.attributes:
+        child.link_size = child.size
+    parent.size += child.size
+    parent.link_size += child.link_size
+    if child.holds_blocks or child.tag in BLOCK_TAGS:
+        parent.holds_blocks = True
+
+
+def _fill_frame(frame: Node, frames: Mapping[str, str], depth: int, links: list[str]) -> None:
     frame.tag = "div"
     source = frame.attributes.get("src", "")
     if snapshot := frames.get(source):
         others = {url: inner for url, inner in frames.items() if url != source}
-        _grow(frame, json.loads(snapshot).get("nodes", []), others, depth)
+        _grow(frame, json.loads(snapshot), others, depth, links)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from chromesearch.content.names import CACHED_NAMES, name_words
+
 # Tags and roles count as names too.
 NAME_HINTS = {
     "main": "main maincontent",
@@ -61,19 +63,28 @@ WORD_HINTS = {
 }
 # Hints lie in a text's first words; a long paragraph holds some of them by chance.
 HINTED_LENGTH = 160
-CACHED_NAMES = 4096
+SEARCH_QUERY = re.compile(r"[?&](?:q|s|query|search|keywords?|term)=([^&#]+)")
+DATE = re.compile(r"\d(?::\d\d|\d\d\d[-/年.]\d|\d?,? 20\d\d|[/.]\d\d?[/.]\d\d| \w+ ago)")
 PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€元円]")
 
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _WORD = re.compile(r"[a-z]+|©")
 _NAME_GROUPS = {name: group for group, names in enumerate(NAME_HINTS.values()) for name in names.split()}
 _WORD_GROUPS = {word: group for group, words in enumerate(WORD_HINTS.values()) for word in words.split()}
 _UNSPACED_WORD = re.compile("|".join(word for word in _WORD_GROUPS if not word.isascii()))
-# Classes that give a state, a subject or a look (has-sidebar, tag-news, text-right), not the element's purpose.
-_NOT_A_PART = re.compile(
-    r"(?<!\S)(?:(?:has|no|with|is|tag|category|bg|border|items|justify|align|font|color)-|text-(?!content|block|body)"
-    r"|(?:top|right|bottom)-\d|[^\s:\[]*[:\[])\S*"
+# A verb, and only such objects as an interface has: "Delete user" and "Open source" say something.
+_COMMAND = re.compile(
+    r"(?:copy|copied|share|close|dismiss|cancel|reply|quote|like|follow|subscribe|print|save|edit|delete|report|expand"
+    r"|collapse|toggle|open|show|hide|view|see|load|read|learn|more|less|menu|search|submit|send|sign|log|login|add"
+    r"|buy|shop|quick|next|prev|previous|back|skip|play|pause|clear|reset|apply|filter|sort|ok|got|accept|try|switch"
+    r"|download|select|choose|click|scroll|go|fullscreen)"
+    r"(?:[ /](?:to|on|in|up|out|it|as|by|the|this|all|now|more|less|here|top|hide|page|post|link|url|path|code|text"
+    r"|clipboard|cart|bag|basket|wishlist|view|shop|add|options?|details|menu|navigation|sidebar|filters?|search|dark"
+    r"|light|mode|theme|slide|markdown|facebook|twitter|x|linkedin|email|reply|quote|comment|article|story|source|content))*"
+    r"|kopieren|teilen|schließen|copier|partager|fermer|copiar|compartir|cerrar"
+    r"|复制|複製|复制代码|复制链接|分享|关闭|回复|举报|收藏|展开|收起|コピー|閉じる|복사|",
+    re.IGNORECASE,
 )
+_DECORATION = re.compile(r"^\W+|\W+$")
 _ASIDE_HEADING = re.compile(
     r"you (?:may|might)|we (?:also )?recommend|related|recommend|similar|more (?:from|stories|like|in|on|news|articles)"
     r"|(?:customers|people|shoppers) (?:who|also)|frequently bought|recently viewed|complete (?:the|your)"
@@ -86,17 +97,22 @@ _ASIDE_HEADING = re.compile(
 )
 
 
+def is_command(text: str) -> bool:
+    """Whether a control with this label only does something ("Copy", "Show more", a cross) and says nothing."""
+    return bool(_COMMAND.fullmatch(_DECORATION.sub("", " ".join(text.split()))))
+
+
 def opens_aside(text: str) -> bool:
     """Whether a heading with this text starts a section that is about something else."""
     return bool(_ASIDE_HEADING.match(text))
 
 
 @lru_cache(maxsize=CACHED_NAMES)
-def name_hints(names: str) -> tuple[int, ...]:
+def name_hints(names: str, tag: str = "", role: str = "") -> tuple[int, ...]:
     """The positions in NAME_HINTS of the groups that these names belong to."""
-    parts = [part.lower() for part in _NAME_PART.findall(_NOT_A_PART.sub("", names))]
-    parts += map(str.__add__, parts[:], parts[1:])
-    groups = {_NAME_GROUPS[part] for part in parts if part in _NAME_GROUPS}
+    groups = {
+        _NAME_GROUPS[word] for word in (*name_words(names), tag, role.removeprefix("doc-")) if word in _NAME_GROUPS
+    }
     if _NAME_GROUPS["footnote"] in groups:
         groups.discard(_NAME_GROUPS["aside"])  # notes are often marked up as asides
     return tuple(groups)

@@ -5,12 +5,14 @@ import os
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
+from urllib.parse import unquote
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
-SNAPSHOT = files("chromesearch.content").joinpath("snapshot.js").read_text(encoding="utf-8")
+from chromesearch.content.snapshot import snapshot_script
+
+SNAPSHOT = snapshot_script()
 CHROME = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 DRIVER = shutil.which("chromedriver")
 FLAGS = [
@@ -26,9 +28,13 @@ FLAGS = [
 ]
 
 
+def _place(url):
+    return unquote(url.partition("#")[0]).rstrip("/?")
+
+
 class _Proxy(BaseHTTPRequestHandler):
     def do_GET(self):
-        body, headers = self.server.pages.get(self.path, (b"", {}))
+        body, headers = self.server.pages.get(_place(self.path), (b"", {}))
         self.send_response(200)
         for name, value in {"Content-Type": "text/html; charset=utf-8", "Cache-Control": "no-store", **headers}.items():
             self.send_header(name, value)
@@ -46,7 +52,7 @@ class Browser:
         self._pages = pages
 
     def serve(self, url, body, headers=None):
-        self._pages[url] = (body.encode() if isinstance(body, str) else body, headers or {})
+        self._pages[_place(url)] = (body.encode() if isinstance(body, str) else body, headers or {})
 
     def snapshot(self, selector=None):
         """The snapshot of the open page, taken in an isolated world, with the milliseconds it took as `ms`."""

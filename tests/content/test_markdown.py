@@ -26,7 +26,7 @@ LINES = ESCAPED.split("\n")
         ('<p><a href="../a (1)">the log</a></p>', "[the log](http://site.example/a%20%281%29)"),
         ('<p><a href="javascript:void(0)">Open</a><a href="/x"><img src="x.png" alt="Logo"></a></p>', "Open"),
         ('<a href="/a"><h3>Card</h3><p>Summary</p></a>', "### [Card](http://site.example/a)\n\nSummary"),
-        ("<p><span>Boots</span><span>$40</span> un<span>broken</span></p>", "Boots $40 unbroken"),
+        ("<p><span style=margin:4px>Boots</span><span>$40</span> un<span>broken</span></p>", "Boots $40 unbroken"),
         ('<p>Calm <img src="e.png" alt="🌊"></p>', "Calm 🌊"),
     ],
 )

@@ -53,7 +53,7 @@ def test_hidden_text_is_left_out(read, style, hidden):
         f'<div style="background:#000"><p style="color:#fff">{NOTE}</p></div>',
         f'<div style="display:contents"><p>{NOTE}</p></div>',
         f'<div style="margin-top:5000px;content-visibility:auto"><p>{NOTE}</p></div>',
-        f"<form><input name=id><input name=matches><input name=firstChild><p>{NOTE}</p></form>",
+        f"<form><input name=id><input name=matches><input name=children><input name=firstChild><p>{NOTE}</p></form>",
     ],
     ids=lambda part: part[:45],
 )

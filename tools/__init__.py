@@ -1,0 +1,1 @@
+"""Development tools, run from the root as `python -m tools.NAME`."""
