@@ -8,7 +8,7 @@ import numpy as np
 
 from chromesearch.content.blocks import Box
 from chromesearch.content.flags import SLIDE
-from chromesearch.content.furniture import find_furniture, find_promotions, find_signatures
+from chromesearch.content.furniture import DOUBTFUL_SCORE, find_furniture, find_promotions, find_signatures
 from chromesearch.content.genre import MIN_STORY_SIZE, SURE_SCORE, Genre, find_genre
 from chromesearch.content.posts import MIN_POSTS_SHARE, Posts
 from chromesearch.content.records import card_titles, find_copies, in_chosen_cards
@@ -29,7 +29,7 @@ NEARLY_ALL = 0.9
 MAX_INTRODUCTION_SIZE = 2500
 # What a block must still score to be kept, when it is:
 MIN_FRAGMENT_SCORE = 0.25  # a bare link or label in the region, or a paragraph in one of its last sections
-MIN_CARD_SCORE = 0.15  # part of a chosen card
+MIN_CARD_SCORE = 0.1  # part of a chosen card
 MIN_EDGE_SCORE = 0.4  # text beside the region's first or last block
 MIN_MISNAMED_SCORE = 0.3  # prose in the region, in a box that is named like furniture
 MIN_SAID_SCORE = 0.1  # the same in a post
@@ -129,6 +129,8 @@ class _Draft:
         self.kept: Array = scores >= (STORY_CUTOFF if genre is Genre.STORY else _best_cutoff(survey, scores))
         if genre in (Genre.PRODUCT, Genre.DISCUSSION):  # the model is least sure here, and its cutoff lowest
             self.kept &= ~self._furniture
+        elif genre is not Genre.SHOP:  # a shop's products often stand in boxes named like furniture
+            self.kept &= ~self._furniture | (scores >= DOUBTFUL_SCORE)
 
     def keep_landmark(self) -> None:
         """All of the main landmark is the region, or else all of the smallest box around the likely content."""

@@ -32,7 +32,7 @@ _is_consent_name = named(
 _is_cookie_name = named("cookie cookies consent gdpr")
 _CONSENT_WORDS = re.compile(r"\b(?:cookie|consent\b|gdpr|datenschutz|privacy)|クッキー|쿠키", re.IGNORECASE)
 _SCREEN_READER_CLASS = re.compile(
-    r"(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|skip-link|mw-editsection)(?:\s|$)"
+    r"(?:^|\s)(?:(?:\w+-)?(?<!not-)sr-only|visually-?hidden|screen-reader-text|skip-link|mw-editsection)(?:\s|$)"
 )
 _is_button_name = named("btn button copy clipboard")
 

@@ -66,7 +66,9 @@ def _as_words(node: Node, label: str, around: list[Node]) -> str:
         return ""
     if mark:
         is_labelled = any(other.tag == "icon" and other.size for other in around[0].elements()[:NEAR_SIBLINGS])
-        return mark if after and not (before or is_labelled) and (cell or any(one.tag == "li" for one in around)) else ""
+        return (
+            mark if after and not (before or is_labelled) and (cell or any(one.tag == "li" for one in around)) else ""
+        )
     is_repeated = (
         label.casefold() in (around[1] if len(around) > 1 and around[1].size < 400 else node).text().casefold()
     )

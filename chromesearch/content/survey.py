@@ -40,8 +40,8 @@ _COMMENT_HINT, _MESSAGE_HINT = HINT_NAMES.index("comment"), HINT_NAMES.index("me
 # In the host, or as a whole step of the path: an article may be about a community, or ask a question.
 _FORUM_ADDRESS = re.compile(
     r"//[^/]*\b(?:forums?|discuss(?:ions?)?|community|bbs|boards)\b|//[^/]*forums?\."
-    r"|/(?:forums?|(?:show|view)?(?:threads?|topic)|discuss(?:ions?)?|questions?|bbs|t|comments)(?:[/.?]|-\d)"
-    r"|/(?:issues|pulls?|merge_requests)/\d|[?&](?:topic|tid)=\d"
+    r"|/(?:forums?|(?:show|view)?(?:threads?|topic)|discuss(?:ions?)?|questions?|bbs|comments)(?:[/.?]|-\d)"
+    r"|/t/(?:[^/]+/)?\d|/(?:issues|pulls?|merge_requests)/\d|[?&](?:topic|tid)=\d"
 )
 _DIGITS = re.compile(r"\d+")
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")

@@ -97,8 +97,9 @@ def test_a_floating_box_that_mentions_cookies_is_no_notice_unless_it_offers_a_ch
     assert "bribe" in read(article('<p style="position:fixed">We bribe the keeper with cookies every day.</p>')).text
 
 
-def test_an_article_about_a_community_is_no_discussion(snapshot):
+@pytest.mark.parametrize("path", ["news/community-questions-the-forum", "t/mesh-chairs"])
+def test_part_of_an_address_does_not_make_a_discussion(snapshot, path):
     comments = "".join(f'<div class="comment"><a href="/u/{n}">reader{n}</a><p>{n}: {NOTE}</p></div>' for n in range(4))
-    url = "http://site.example/news/community-questions-the-forum"
+    url = f"http://site.example/{path}"
     page = snapshot(article() + f'<div class="comments">{comments}</div>', NEWS, url=url)
     assert "barge" not in extract(page["html"], url).text
