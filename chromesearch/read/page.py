@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from chromesearch.browser.tab import PageChanged, Tab
 from chromesearch.browser.traffic import Opening
-from chromesearch.browser.worlds import script
+from chromesearch.content.snapshot import snapshot_script
 from chromesearch.deadline import Deadline
 from chromesearch.outcomes import Challenge, Failure, Problem, Reason, Status, failed, usage
 from chromesearch.read.document import Document
@@ -154,6 +154,14 @@ class PageReader:
         article = await asyncio.get_running_loop().run_in_executor(_extractor, extract, snapshot.html, look.url, framed)
         document.text, document.title, document.site_name = article.text, article.title, article.site_name
         document.byline, document.published = article.byline, article.published
+        document.next_page, document.links = article.next_page, article.links
+        document.anchors, document.terms = article.anchors, article.terms
+        if article.is_not_found and not self._asks_for_markup:
+            message = f"{host_of(look.url)} says that there is no such page. Check the address, or use another source."
+            raise failed(Reason.NOT_FOUND, message, final_url=look.url, http_status=look.status)
+        if article.is_teaser:
+            advice = f"If the person subscribes, offer: login {document.url}"
+            document.lacks(Missing.PAYWALL, f"Only the opening is shown; the rest is behind a paywall. {advice}")
         for pdf in tab.pdfs:
             document.lacks(Missing.FRAME, f"The page also shows a PDF. Fetch {pdf}")
         self._refuse_if_empty(document, ready)
@@ -174,7 +182,7 @@ class PageReader:
     async def _snapshot(self, ready: Ready, document: Document, frame: str | None = None) -> _Snapshot:
         """With all that scrolling brings. What is still missing is noted in `document`."""
         patient, selector = self._request.patient, None if frame else self._request.selector
-        source, more = script("chromesearch.content", "snapshot.js"), "raise --timeout" if patient else "pass --patient"
+        source, more = snapshot_script(), "raise --timeout" if patient else "pass --patient"
         may_grow = ready.look.scripted and not ready.unfinished
         if may_grow and not await gather(self._tab, frame, ready.watch, self._waiting, patient):
             document.lacks(Missing.MORE_ON_SCROLL, f"The page loads more as it is scrolled. For more of it, {more}.")
