@@ -50,10 +50,17 @@ class Crawler:
         self._marks: set[str] = set()
         self._reading: dict[asyncio.Task[Document | Failure | None], str] = {}
         self._cut_short = 0
+        self._has_next_page = False
 
     @property
     def unvisited(self) -> int:
         return len(self.frontier) + len(self._reading) + self._cut_short
+
+    @property
+    def _width(self) -> int:
+        """A chapter that is to read as one text is followed a page at a time."""
+        is_one_text = not (self.question or self._request.out or self._request.map)
+        return 1 if is_one_text and self._has_next_page else self.guest.width
 
     async def start(self) -> Step:
         """Reads the first page, which settles the bounds. Raises if it cannot be read."""
@@ -89,7 +96,7 @@ class Crawler:
         may_look_up = self.question is not None
         try:
             while True:
-                while len(self._reading) < min(self.guest.width, self._request.max_pages - self.visited):
+                while len(self._reading) < min(self._width, self._request.max_pages - self.visited):
                     if self.guest.stopped or not (url := self.frontier.take()):
                         break
                     self._reading[asyncio.create_task(self.guest.read(url))] = url
@@ -120,7 +127,7 @@ class Crawler:
         self.frontier = Frontier(self.guest.bounds)
 
     def _step(self, url: str, read: Document | Failure) -> Step:
-        self.visited += 1
+        self.visited, self._has_next_page = self.visited + 1, False
         if isinstance(read, Failure):
             return Step(url, read, Trail())
         was_redirected = key_of(read.final_url) != key_of(url)
@@ -138,6 +145,7 @@ class Crawler:
                 promise = round(lead.promise, 3)
                 if address := self.frontier.offer(lead.url, promise, lead.label, read.final_url, lead.is_next):
                     trail.found[address] = promise
+                    self._has_next_page |= lead.is_next
         self._marks.update(trail.marks)
         return Step(url, read, trail)
 
