@@ -14,6 +14,7 @@ LONGEST_EMOJI = 8
 MAX_LABEL_LENGTH = 40
 MAX_ICON_PIXELS = 64
 MAX_CAPTION_SIZE = 1500
+MAX_HOLDER_SIZE = 400
 NEAR_LEVELS = 5
 NEAR_SIBLINGS = 6
 MAX_SIBLINGS = 300
@@ -66,12 +67,10 @@ def _as_words(node: Node, label: str, around: list[Node]) -> str:
         return ""
     if mark:
         is_labelled = any(other.tag == "icon" and other.size for other in around[0].elements()[:NEAR_SIBLINGS])
-        return (
-            mark if after and not (before or is_labelled) and (cell or any(one.tag == "li" for one in around)) else ""
-        )
-    is_repeated = (
-        label.casefold() in (around[1] if len(around) > 1 and around[1].size < 400 else node).text().casefold()
-    )
+        is_listed = cell or any(one.tag == "li" for one in around)
+        return mark if is_listed and after and not (before or is_labelled) else ""
+    holder = next((one for one in around[1:2] if one.size < MAX_HOLDER_SIZE), node)
+    is_repeated = label.casefold() in holder.text().casefold()
     if label.rpartition(" ")[2].partition("-")[0] in name_words(node.names):
         return ""  # only the glyph's name
     is_marked = pixels or (node.tag == "icon" and node.role != "presentation")
