@@ -12,7 +12,7 @@ from chromesearch.outcomes import Reason, usage
 from chromesearch.urls import typed_domain
 
 DAY_MS = 86_400_000
-_ANY_COUNT = (0, 10**12)
+_ANY_COUNT = (0, 10**14)
 
 
 class Request(Options, kw_only=True, frozen=True):
@@ -61,7 +61,7 @@ class Search(Access, frozen=True):
     ai_overview: Annotated[bool, About("Include Google's AI Overview.", ("--ai-overview/--no-ai-overview",))] = True
     fetch_top: Annotated[int, About("Also read the top pages, up to 5.", within=(0, 5))] = 0
     fetch_max_chars: Annotated[
-        int | None, About("Characters per page read (8000), shared between them; 0 is all.", within=_ANY_COUNT)
+        int | None, About("Characters per page read, shared between them (8000 in all); 0 is all.", within=_ANY_COUNT)
     ] = None
 
     @property
@@ -83,11 +83,20 @@ class Search(Access, frozen=True):
 class Fetch(Access, frozen=True):
     verb = "fetch"
 
-    url: Annotated[str | list[str], About("Pages, PDFs or other files.")]
-    max_chars: Annotated[int | None, About("Characters per page (8000); 0 is all.", within=_ANY_COUNT)] = None
+    url: Annotated[
+        str | list[str], About("Pages, PDFs or other files. With #anchor or #page=N, the text starts there.")
+    ]
+    max_chars: Annotated[
+        int | None, About("Characters per page, or for all passages (8000); 0 is all.", within=_ANY_COUNT)
+    ] = None
     offset: Annotated[int, About("Read on from a result's nextOffset.", within=_ANY_COUNT)] = 0
     focus: Annotated[str | None, About("Return the passages that best answer this question.")] = None
-    outline: Annotated[bool, About("List the headings with their offsets, in place of the text.")] = False
+    find: Annotated[str | None, About("Return each match of this exact text, in any case, and their count.")] = None
+    outline: Annotated[bool, About("List the headings and definitions with their offsets, in place of the text.")] = (
+        False
+    )
+    plain: Annotated[bool, About("Leave the addresses of links out of the text.")] = False
+    links: Annotated[bool, About("Also list each of the page's links once, navigation included.")] = False
     selector: Annotated[str | None, About("Read only what matches this CSS selector.")] = None
     html: Annotated[bool, About("Also return the start of the rendered HTML, and save all of it.")] = False
     screenshot: Annotated[bool, About("Also save a screenshot.")] = False
@@ -101,6 +110,16 @@ class Fetch(Access, frozen=True):
         return [self.url] if isinstance(self.url, str) else self.url
 
     @property
+    def selects(self) -> bool:
+        """Whether it asks for passages."""
+        return bool(self.focus or self.find)
+
+    @property
+    def asks_for_markup(self) -> bool:
+        """Such a caller wants this very page, whatever it stands for."""
+        return bool(self.selector or self.html or self.screenshot)
+
+    @property
     def page_range(self) -> tuple[int, int] | None:
         if self.pages is None:
             return None
@@ -112,7 +131,13 @@ class Fetch(Access, frozen=True):
         if not 1 <= len(self.urls) <= limits.URLS_PER_CALL:
             raise usage(f"Give from 1 to {limits.URLS_PER_CALL} URLs; for more, use batch.", Reason.TOO_LARGE)
         if self.focus and (self.outline or self.offset):
-            raise usage("--focus chooses passages from the whole page, so it goes with neither --outline nor --offset.")
+            raise usage("--focus chooses passages from the whole page, so leave it out to use --outline or --offset.")
+        if self.find and (self.focus or self.outline):
+            raise usage("Give only one of --find, --focus and --outline.")
+        if self.find is not None and not self.find.strip():
+            raise usage("--find needs some text to look for.")
+        if max(len(self.focus or ""), len(self.find or "")) > limits.QUERY_CHARS:
+            raise usage(f"--focus and --find take up to {limits.QUERY_CHARS:,} characters.", Reason.TOO_LARGE)
         if (span := self.page_range) and not 1 <= span[0] <= span[1]:
             raise usage(f"--pages cannot be {self.pages!r}: pages count from 1, and the lower one comes first.")
 

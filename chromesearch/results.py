@@ -29,11 +29,20 @@ class Heading(Record):
     level: int
     title: str
     offset: int
+    page: int | None = None
 
 
 class Passage(Record):
     offset: int
     length: int
+    heading: str | None = None  # the titles above it, joined by " > "
+    page: int | None = None
+    url: str | None = None  # with the nearest anchor
+
+
+class Link(Record):
+    text: str
+    url: str
 
 
 class Page(Outcome, kw_only=True):
@@ -55,6 +64,8 @@ class Page(Outcome, kw_only=True):
     next_page: str | None
     outline: list[Heading] | None = None
     passages: list[Passage] | None = None
+    match_count: int | None = None
+    links: list[Link] | None = None
     html: str | None = None
     file: str | None
     images: list[str]
@@ -70,6 +81,7 @@ class Pages(Outcome):
     """Several URLs, in order. It is ok if any of them is."""
 
     pages: list[Page | Failure]
+    match_count: int | None = None
 
 
 class Mapped(Record):

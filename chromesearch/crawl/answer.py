@@ -47,8 +47,8 @@ def _passages(documents: list[Document], request: Crawl, crawled: Crawled) -> li
     """Only of the pages that give any."""
     if request.focus:
         documents = [one for one in documents if not is_list_of_links(one.text)] or documents
-    pages = budget.shared_between(documents, request.focus or "", request.max_chars or 400, size_of(crawled))
-    return [page for page in pages if isinstance(page, Page) and page.text]
+    pages = budget.answering_pages(documents, fetch_of(request, request.max_chars), size_of(crawled)).pages
+    return [page for page in pages if isinstance(page, Page)]
 
 
 def _one_text(documents: list[Document], request: Crawl, crawled: Crawled) -> list[Page]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 import time
 from collections.abc import Collection
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ _MOST_OFFSETS = 2000
 _MAY_COME_NEXT_TIME = {Missing.STILL_LOADING, Missing.MORE_ON_SCROLL, Missing.FRAME, Missing.PAYWALL}
 
 
-class _Copy(Struct):
+class _Listed(Struct):
     name: str
     stored: float
     reusable: bool
@@ -59,7 +60,7 @@ class Copies:
         await self._put(self._key + document.copy, document, document)
         if is_new:
             listed = await self._listed()
-            copy = next((one for one in listed if one.name == document.copy), _Copy(document.copy, 0, False))
+            copy = next((one for one in listed if one.name == document.copy), _Listed(document.copy, 0, False))
             copy.stored, copy.reusable = time.time(), not _MAY_COME_NEXT_TIME.intersection(document.missing)
             others = [one for one in listed if one is not copy and one.offsets]
             await self._put(self._key, [*others, copy][-_MOST_COPIES:], document)
@@ -79,14 +80,22 @@ class Copies:
             other.offsets = list(set(other.offsets).difference(new))
         await self._put(self._key, listed, document)
 
-    async def _listed(self) -> list[_Copy]:
+    async def _listed(self) -> list[_Listed]:
         """Oldest first."""
-        return await self._cache.get(self._key, list[_Copy], ANY_AGE) or []
+        return await self._cache.get(self._key, list[_Listed], ANY_AGE) or []
 
-    async def _document(self, copy: _Copy) -> Document | None:
+    async def _document(self, copy: _Listed) -> Document | None:
         if document := await self._cache.get(self._key + copy.name, Document, ANY_AGE):
             document.cached = True
         return document
 
     async def _put(self, key: str, value: object, document: Document) -> None:
         await self._cache.put(key, value, {host_of(document.url), host_of(document.final_url)}, self._epoch)
+
+
+class Copy(NamedTuple):
+    """The one that a call reads."""
+
+    document: Document
+    copies: Copies | None = None  # None if it is not to be kept
+    in_passing: bool = False  # it was loaded again only for a screenshot or the like

@@ -13,7 +13,7 @@ class Bookmark(Struct, array_like=True):
     page: int
 
 
-class Document(Struct):
+class Document(Struct, dict=True):  # the dict keeps what is worked out from the text, and is not stored
     url: str
     final_url: str
     http_status: int
@@ -46,6 +46,10 @@ class Document(Struct):
     fetched_at: str = field(default_factory=timestamp)
     cached: bool = False
     copy: str = ""  # its name in the cache
+    is_scripted: bool = False  # so a fragment may change what it shows
+    is_routed: bool = False  # it was loaded with a fragment that did
+    start: int = 0  # where the caller's fragment points
+    skips_pages: bool = False  # the text starts at a later page than offsets count from
 
     @property
     def saved_paths(self) -> list[str]:

@@ -86,7 +86,7 @@ class PageReader:
         final_url = ready.look.url if ready else response.url if response else url
         if ready and (wall := ready.look.wall):
             raise await self._walled(wall, ready.look)
-        if ready and ready.look.is_sign_in_form and not is_sign_in_url(url) and not self._asks_for_markup:
+        if ready and ready.look.is_sign_in_form and not is_sign_in_url(url) and not self._request.asks_for_markup:
             message = f"{host_of(url)} shows a sign-in form. Ask the person to sign in, with: login {url}"
             raise failed(Reason.LOGIN_REQUIRED, message, final_url=final_url, http_status=status)
         if status >= 400:
@@ -102,11 +102,6 @@ class PageReader:
             message = f"{host_of(final_url)} answered HTTP {status} with no page."
             raise failed(Reason.NO_TEXT, message, final_url=final_url, http_status=status)
         return ready
-
-    @property
-    def _asks_for_markup(self) -> bool:
-        """Such a caller wants this very page, whatever it stands for."""
-        return bool(self._request.selector or self._request.html or self._request.screenshot)
 
     async def _walled(self, wall: Wall, look: Look) -> Problem:
         advice = "A person can pass it: run verify." if wall.passable else "It has nothing to pass; use another source."
@@ -125,7 +120,7 @@ class PageReader:
     async def _reopen(self, look: Look) -> bool:
         """Ask again, as a file, for what Chrome misread or only showed a picture of."""
         is_misread = look.text.startswith("%PDF-") or look.is_misdecoded
-        only_shows_pdf = len(self._tab.pdfs) == 1 and look.content < LITTLE_TEXT and not self._asks_for_markup
+        only_shows_pdf = len(self._tab.pdfs) == 1 and look.content < LITTLE_TEXT and not self._request.asks_for_markup
         target = look.url if is_misread else self._tab.pdfs[0] if only_shows_pdf else None
         if target is None or target in self._reopened:
             return False
@@ -140,7 +135,7 @@ class PageReader:
         from chromesearch.content.extract import extract
 
         tab, request, look = self._tab, self._request, ready.look
-        document = Document(without_login(self._url), look.url, look.status, Kind.PAGE)
+        document = Document(without_login(self._url), look.url, look.status, Kind.PAGE, is_scripted=look.scripted)
         if request.screenshot:
             document.screenshot = await save_screenshot(tab, self._files, self._deadline, request.selector)
             document.notes += [] if document.screenshot else ["The page could not be drawn, so there is no screenshot."]
@@ -173,6 +168,8 @@ class PageReader:
             reason, message = Reason.TIMEOUT, f"{host_of(look.url)} never got past its loading message. Try again."
         elif document.text.strip() or document.screenshot or document.html:
             return
+        elif self._request.selector:
+            reason, message = Reason.NO_TEXT, "What --selector matches shows no text. Add --html for its markup."
         elif ready.unfinished:
             raise TimeoutError
         else:

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import math
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
 
 from chromesearch import limits
 from chromesearch.browser.rules import Rules
@@ -13,11 +18,12 @@ from chromesearch.browser.tabs import Tabs, TabSource
 from chromesearch.call import Call
 from chromesearch.deadline import Deadline
 from chromesearch.outcomes import Failure, Reason, failed, failure_of
-from chromesearch.read import budget
-from chromesearch.read.copies import Copies
+from chromesearch.read import budget, fragments
+from chromesearch.read.copies import Copies, Copy
 from chromesearch.read.document import Document
 from chromesearch.read.file import read_file
 from chromesearch.read.page import PageReader
+from chromesearch.read.parsing import Parsing
 from chromesearch.read.pdf import Parser
 from chromesearch.requests import Access, Fetch
 from chromesearch.results import Kind, Page, Pages
@@ -30,10 +36,16 @@ Locate = Callable[[str, Access, Call], Awaitable[str]]
 Shape = Callable[[Sequence[Document | Failure]], list[Page | Failure]]
 
 
-class _Read(NamedTuple):
-    document: Document | Failure
-    copies: Copies | None = None
-    in_passing: bool = False  # it was loaded again only for a screenshot or the like
+@dataclass
+class _Job:
+    """What the URLs of one call share."""
+
+    request: Fetch
+    call: Call
+    tabs: Tabs
+    parsing: Parsing
+    loaded: dict[str, Copy | Exception] = field(default_factory=dict)
+    turns: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
 
 class Reader:
@@ -49,34 +61,70 @@ class Reader:
         if isinstance(request.url, str):
             return pages[0]
         if any(page.ok for page in pages):
-            return Pages(pages)
+            return Pages(pages, budget.total_matches(pages))
         first = pages[0]
         message = f"None of the {len(pages)} pages could be read. The first: {first.message}"
         return Pages(pages, status=first.status, reason=first.reason, message=message)
 
-    async def read(self, request: Fetch, call: Call, shape: Shape) -> list[Page | Failure]:
-        """In order; a page that fails is its failure, and does not sink the rest."""
+    async def read(
+        self, request: Fetch, call: Call, shape: Shape, most_chars: float = math.inf
+    ) -> list[Page | Failure]:
+        """In order; a page that fails is its failure, and does not sink the rest.
+
+        A long document is parsed only up to `most_chars` for passages to be chosen from.
+        """
         tabs = Tabs(self._source, call, allow_private=request.allow_private, ephemeral=request.ephemeral)
-        reads = await asyncio.gather(*(self._one(url, request, call, tabs) for url in request.urls))
-        pages = await asyncio.to_thread(shape, [read.document for read in reads])
-        for (document, copies, in_passing), page in zip(reads, pages, strict=True):
-            if copies and isinstance(document, Document) and isinstance(page, Page) and page.truncated:
-                await copies.named(document, budget.offsets_in(page), in_passing)
+        job = _Job(request, call, tabs, Parsing(self._parser, request, call.deadline, most_chars))
+        reads = await asyncio.gather(*(self._one(url, job) for url in request.urls))
+        pages = await asyncio.to_thread(shape, [read if isinstance(read, Failure) else read.document for read in reads])
+        for read, page in zip(reads, pages, strict=True):
+            if isinstance(read, Copy) and read.copies and isinstance(page, Page) and (named := budget.offsets_in(page)):
+                await read.copies.named(read.document, named, read.in_passing)
         return pages
 
-    async def _one(self, url: str, request: Fetch, call: Call, tabs: Tabs) -> _Read:
+    async def _one(self, url: str, job: _Job) -> Copy | Failure:
         try:
-            async with asyncio.timeout(call.deadline.timeout):
-                return await self._cached_or_loaded(web_url(url), request, call, tabs)
+            async with asyncio.timeout(job.call.deadline.timeout):
+                return await self._view(web_url(url), job)
         except TimeoutError:
             advice = "Try again, or raise --timeout or --deadline."
             failure = failed(Reason.TIMEOUT, f"The page was not read in time. {advice}").failure
         except Exception as cause:
-            failure = failure_of(cause)
+            failure = replace(failure_of(cause))  # other fragments of the page have the same one
         failure.url = without_login(url)[: limits.URL_CHARS]
-        return _Read(failure)
+        return failure
 
-    async def _cached_or_loaded(self, url: str, request: Fetch, call: Call, tabs: Tabs) -> _Read:
+    async def _view(self, url: str, job: _Job) -> Copy:
+        """With a document of its own, for what is true only of this URL."""
+        request, fragment = job.request, url.partition("#")[2]
+        copy, is_routed = await fragments.copy_for(url, request, partial(self._once, job))
+        async with job.turns[copy.document.url]:
+            shared, parsed_to = copy.document, copy.document.resume_at
+            document = shared if shared.is_parsed else await job.parsing.enough_of(shared, fragment)
+            if copy.copies and (shared.resume_at != parsed_to or not shared.copy):
+                await copy.copies.keep(shared)
+        document = replace(document, url=without_login(url), notes=[*document.notes], copy=shared.copy)
+        document.is_routed = is_routed
+        if fragment and document.kind == Kind.PAGE and "#" not in document.final_url:
+            document.final_url += f"#{fragment}"
+        if request.offset and not document.cached:
+            document.notes.append("The page was loaded again, so this part may not join the last one exactly.")
+        if fragment and not (request.offset or request.selects or request.outline or request.selector):
+            await asyncio.to_thread(fragments.start_at, document, fragment)
+        return copy._replace(document=document)
+
+    async def _once(self, job: _Job, url: str) -> Copy:
+        async with job.turns[url]:
+            if url not in job.loaded:
+                try:
+                    job.loaded[url] = await self._cached_or_loaded(url, job.request, job.call, job.tabs)
+                except Exception as cause:
+                    job.loaded[url] = cause
+        if isinstance(loaded := job.loaded[url], Exception):
+            raise loaded
+        return loaded
+
+    async def _cached_or_loaded(self, url: str, request: Fetch, call: Call, tabs: Tabs) -> Copy:
         copies = Copies(self._cache, url, request.selector, request.page_range, request.patient, request.allow_private)
         reading_on = request.offset > 0 and request.max_age is None
         document = None
@@ -88,20 +136,16 @@ class Reader:
             target = await self._locate(url, request, call) if self._locate else url
             document, signed_out = await self._load(url, target, request, call.deadline, tabs)
             is_kept &= not signed_out
-        needed, document.is_out_of_time = budget.chars_needed(request), False
-        if parses := not document.is_parsed and len(document.text) < needed:
-            await self._parser.parse_on(document, request, needed, call.deadline)
-        if is_kept and (parses or not document.cached):
+        document.is_out_of_time = False
+        if is_kept and document.is_parsed and not document.cached:  # a file is kept once it is known to open
             await copies.keep(document)
-        if request.offset and not document.cached:
-            document.notes.append("The page was loaded again, so this part may not join the last one exactly.")
-        return _Read(document, copies if is_kept else None, in_passing)
+        return Copy(document, copies if is_kept else None, in_passing)
 
     def _serves(self, document: Document, request: Fetch, reading_on: bool) -> bool:
         if not all(map(self._files.holds, document.saved_paths)):
             return False
         if document.kind == Kind.PDF:
-            return reading_on or document.images_asked >= request.pdf_pages
+            return reading_on or document.page_count is None or document.images_asked >= request.pdf_pages
         lacks = (request.html and document.html is None) or (request.screenshot and not document.screenshot)
         return document.kind != Kind.PAGE or not lacks
 

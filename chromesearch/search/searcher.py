@@ -90,10 +90,11 @@ class Searcher:
 
 
 async def _read_top_pages(found: Results, reader: Reader, request: Search, call: Call) -> None:
-    top, question = found.results[: request.fetch_top], " ".join(request.queries)
+    top, each = found.results[: request.fetch_top], request.fetch_max_chars
     access = {name: value for name, value in asdict(request).items() if name in Access.__struct_fields__}
-    shape = partial(budget.shared_between, question=question, chars=request.fetch_max_chars, taken=size_of(found))
-    found.pages = await reader.read(Fetch([hit.url for hit in top], max_chars=_TOP_PAGE_CHARS, **access), call, shape)
+    fetch = Fetch([hit.url for hit in top], each and each * len(top), focus=" ".join(request.queries), **access)
+    shape = partial(budget.each_page, request=fetch, taken=size_of(found))
+    found.pages = await reader.read(fetch, call, shape, most_chars=_TOP_PAGE_CHARS)
     for hit, page in zip(top, found.pages, strict=True):
         if hit.unresolved and isinstance(page, Page):
             hit.url, hit.site, hit.unresolved = page.final_url, host_of(page.final_url), False

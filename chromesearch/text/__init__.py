@@ -1,1 +1,1 @@
-"""Fitting long text to a budget: windows, outlines and passages."""
+"""Fitting long text to a budget: windows, sections and passages."""

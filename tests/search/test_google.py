@@ -131,3 +131,12 @@ def test_fetch_top_spends_one_budget_on_the_answer_and_reports_a_failed_page(web
     assert [one["status"] for one in pages] == ["ok", "failed", "ok"]
     assert FACT in pages[0]["text"]
     assert sum(len(one.get("text", "")) for one in pages) <= 1800
+
+
+def test_fetch_top_spends_8000_characters_in_all_by_default(web, google):
+    web[GOOGLE] = serps.google([(f"Ferry times {n}", f"https://site{n}.example/", "Ferry.") for n in range(3)])
+    for site in range(3):
+        notes = "".join(f"<p>Ferry {site}-{n} keeps to its times, whatever the weather.</p>" for n in range(300))
+        web[f"https://site{site}.example/"] = page(f"<article>{notes}</article>")
+    texts = [one["text"] for one in google("ferry times", "--fetch-top", "3")["pages"]]
+    assert all(texts) and 6000 < sum(map(len, texts)) <= 8000
