@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from chromesearch.content.code import code_span, fence_for
 from chromesearch.content.flags import APART, BESIDE, INLINE, NOTE, STRUCK
 from chromesearch.content.inline import SPACES, InlineWriter, anchors_of, escape, wrap
+from chromesearch.content.names import named
 from chromesearch.content.sheet import Sheet
 from chromesearch.content.tables import read_table, whole_number
 from chromesearch.content.tidy import tidy
@@ -20,12 +21,14 @@ MAX_INDENTS = 12
 # Boxes that stand side by side are written on one line while each is no longer than this.
 MAX_BESIDE_SIZE = 160
 MAX_TERM_LENGTH = 200
+MAX_CALLOUT_TITLE = 12
 
 _LIST_TAGS = frozenset({"ul", "ol", "menu"})
 _PLAIN_BOXES = frozenset({"div", "p", "td", "th"})
 _BLANK_LINES = re.compile(r"\n{3,}")
 _BLOCK_MARKER = re.compile(r"^(?=\#{1,6}(?:\s|$)|>|[-+*]\s|(?:-{3,}|=+)$)", re.MULTILINE)
 _PERMALINK_SIGNS = " ¶§#🔗"
+_is_callout_name = named("admonition callout caution danger hint important note tip warning")
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,14 @@ def _heading_level(node: Node) -> int:
         return 0
     level = whole_number(node, "aria-level")
     return level if 1 <= level <= 6 else 2
+
+
+def _titles_a_callout(heading: Node) -> bool:
+    """As a Markdown heading, "Note" would stand over all that follows its box too."""
+    box = heading.parent
+    if not box or heading.tag == "h1" or not 0 < heading.size <= MAX_CALLOUT_TITLE or box.size == heading.size:
+        return False
+    return _is_callout_name(box.names)
 
 
 def _is_block(node: Node) -> bool:
@@ -181,7 +192,10 @@ class _Writer:
         if tag == "pre":
             self._write_code(node)
         elif level := _heading_level(node):
-            self._write_title(node, own, "#" * level + " ")
+            if _titles_a_callout(node):
+                sheet.write(f"**{escape(node.words())}**")
+            else:
+                self._write_title(node, own, "#" * level + " ")
         elif tag == "dt":
             self._write_title(node, own, "")
         elif tag == "dl":

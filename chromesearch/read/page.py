@@ -151,7 +151,7 @@ class PageReader:
         document.byline, document.published = article.byline, article.published
         document.next_page, document.links = article.next_page, article.links
         document.anchors, document.terms = article.anchors, article.terms
-        if article.is_not_found and not self._asks_for_markup:
+        if article.is_not_found and not self._request.asks_for_markup:
             message = f"{host_of(look.url)} says that there is no such page. Check the address, or use another source."
             raise failed(Reason.NOT_FOUND, message, final_url=look.url, http_status=look.status)
         if article.is_teaser:

@@ -10,6 +10,7 @@ LINES = ESCAPED.split("\n")
     [
         ("<h1>Tides</h1><p>High\n   water.</p><h3>At <b>noon</b></h3>", "# Tides\n\nHigh water.\n\n### At noon"),
         ('<h2 id="a">Tides<a href="#a">¶</a></h2><h2><a href="#b">Winds</a></h2>', "## Tides\n\n## Winds"),
+        ('<div class="tip"><h3>Tip</h3><p>Go early.</p></div><p>Fares.</p>', "**Tip**\n\nGo early.\n\nFares."),
         ('<div role="heading" aria-level="3">Tides</div>', "### Tides"),
         ("<p>A <b>strong </b>and <em>slow</em> <del>ebb</del></p>", "A **strong** and *slow* ~~ebb~~"),
         ("<p><b>one </b><b>run</b>, <b>in</b><b>deed</b></p>", "**one** **run**, **indeed**"),
