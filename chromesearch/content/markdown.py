@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from chromesearch.content.code import code_span, fence_for
@@ -67,6 +68,18 @@ def _titles_a_callout(heading: Node) -> bool:
     if not box or heading.tag == "h1" or not 0 < heading.size <= MAX_CALLOUT_TITLE or box.size == heading.size:
         return False
     return _is_callout_name(box.names)
+
+
+def _term_of(row: Node) -> str | None:
+    """In a headed table of one column, each row defines what its first paragraph names."""
+    body, cells = row.parent, list(row.elements())
+    if not (body and body.tag == "tbody" and body.parent and len(cells) == 1):
+        return None
+    first = next((child for child in cells[0].elements() if child.size), None)
+    is_headed = any(part.tag == "thead" for part in islice(body.parent.elements(), 3))  # after a caption and columns
+    if is_headed and first and first.tag == "p" and first.size <= MAX_TERM_LENGTH:
+        return one_line(first.text())
+    return None
 
 
 def _is_block(node: Node) -> bool:
@@ -207,6 +220,11 @@ class _Writer:
                 self.write_children(node)
         elif tag == "table":
             self._write_table(node)
+        elif tag == "tr" and (term := _term_of(node)):
+            count = len(sheet.starts)
+            self.write_children(node)
+            if len(sheet.starts) > count + 1:
+                self.terms.append((sheet.starts[count], sheet.length, term))
         else:
             self.write_children(node)
         self._struck -= is_struck

@@ -52,8 +52,13 @@ QUESTIONS = {
             "The default is 0, i.e., no forced writeback",
             "backend_flush_after",
         ),
-        ("functions-json", "@>", "Does the first JSON value contain the second", "Processing and Creating JSON Data"),
-        ("functions-string", "split a string on a delimiter and take the nth field", "split_part", "String Functions"),
+        ("functions-json", "@>", "Does the first JSON value contain the second", "jsonb @> jsonb"),
+        (
+            "functions-string",
+            "split a string on a delimiter and take the nth field",
+            "'th field (counting from one)",
+            "split_part",
+        ),
         ("sql-createtable", "are unlogged tables crash safe", "not crash-safe", "UNLOGGED"),
         (
             "libpq-connect",

@@ -66,6 +66,15 @@ def test_each_term_spans_its_definition(read):
     ]
 
 
+def test_each_row_of_a_headed_table_of_one_column_is_a_term(read):
+    rows = "".join(f"<tr><td><p><code>{name}</code>()</p><p>Does {name}.</p>" for name in ("moor", "sail"))
+    found = read(article(f"<table><thead><tr><th><p>Function</p><p>Description</p></thead><tbody>{rows}</table>"))
+    assert [(title, found.text[start:end]) for start, end, title in found.terms] == [
+        ("moor()", "`moor`()\n\nDoes moor."),
+        ("sail()", "`sail`()\n\nDoes sail."),
+    ]
+
+
 def grown(element, parent=None):
     node = Node(parent, element.tag, attributes=dict(element.attrib))
     node.children += filter(None, [element.text])

@@ -118,6 +118,13 @@ def test_fragments_start_at_their_place_and_share_one_load(web, tool):
     assert len(web.requests(URL)) == 1
 
 
+def test_on_a_page_with_scripts_only_a_fragment_that_names_nothing_is_loaded_again(web, tool):
+    web[URL] = MANUAL.replace("</body>", "<script>addEventListener('click', () => {})</script></body>")
+    tool.fetch(f"{URL}#piers")
+    assert tool("fetch", f"{URL}#delay")["text"].startswith("commit_delay") and len(web.requests(URL)) == 1
+    assert "#nowhere was not found" in tool.fetch(f"{URL}#nowhere")["notes"][0]
+
+
 @pytest.mark.parametrize("route", ["/tides", "!/tides", "tides"])
 def test_a_hash_route_is_loaded_as_it_is(web, tool, route):
     draw = "const draw = () => { app.innerHTML = `<p>Showing ${location.hash || 'home'}. </p>`.repeat(40) }"
