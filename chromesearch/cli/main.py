@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 import sys
 from importlib import import_module
+from itertools import takewhile
 from types import FrameType
 
 import typer
@@ -32,7 +34,9 @@ COMMANDS = {
 }
 _ABOUT = """Web search and page reading for AI agents through your own Chrome.
 
-chromesearch "nodejs streams" is a search; chromesearch --version prints the version."""
+chromesearch "nodejs streams" is a search, and chromesearch https://example.com reads the page.
+chromesearch --version prints the version."""
+_URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _LEADING_FLAGS = {"--profile": 2, "--chrome": 2, "--proxy": 2, "--json": 1, "--text": 1}
 
 
@@ -81,7 +85,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _split(arguments: list[str]) -> tuple[str, list[str]]:
-    """The command's name, which the shared flags may precede, and its arguments. Other words are a search."""
+    """The command's name, which the shared flags may precede, and its arguments. URLs are read; words, searched."""
     if not arguments:
         raise usage('Give a command or some words to search for, such as: chromesearch "nodejs streams". See --help.')
     at = 0
@@ -89,7 +93,8 @@ def _split(arguments: list[str]) -> tuple[str, list[str]]:
         at += 1 if flag[1] else _LEADING_FLAGS[flag[0]]
     if at < len(arguments) and arguments[at] in COMMANDS:
         return arguments[at], arguments[:at] + arguments[at + 1 :]
-    return "search", arguments
+    words = list(takewhile(lambda argument: not argument.startswith("-"), arguments[at:]))
+    return "fetch" if words and all(map(_URL.fullmatch, words)) else "search", arguments
 
 
 def _interrupt(_number: int, _frame: FrameType | None) -> None:

@@ -15,7 +15,7 @@ from chromesearch.outcomes import EXIT_CODES, Problem, Reason, Record, Status
 from chromesearch.settings import load_settings
 from tests.standins import serps
 from tests.standins.engines import GOOGLE, QUERY, URLS, urls_of
-from tests.standins.pages import article_page
+from tests.standins.pages import FACT, article_page
 from tests.standins.tool import COMMAND, ROOT, outcome_of
 from tests.standins.web import Reply
 
@@ -140,3 +140,11 @@ def test_the_skill_is_short_and_its_flags_statuses_and_reasons_exist():
 def test_the_commands_page_is_current():
     written = subprocess.check_output([sys.executable, ROOT / "tools/command_docs.py", "--print"], text=True)
     assert (ROOT / "docs/commands.md").read_text("utf-8") == written, "run: make docs"
+
+
+def test_a_bare_url_is_read_unless_a_search_is_asked_for(web, tool):
+    url = "https://a.example/bare"
+    web[url], web[GOOGLE] = article_page(), serps.google()
+    assert FACT in tool("--json", url, "--max-chars", "0")["text"]
+    assert len(tool(url, url)["pages"]) == 2
+    assert [tool(*words)["query"] for words in (["search", url], [url, "streams"])] == [url, f"{url} streams"]
