@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import re
 
+from chromesearch.text.terms import STOP_WORDS
+
 DEFAULT_MARKET = ("us", "en")
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_CHINA = ("cn", "zh-CN")
+# Each country's old character set holds the forms that it writes: 天气, 天氣 and 天気 are in one each.
+_HAN_MARKETS = (("gb2312", _CHINA), ("big5", ("tw", "zh-TW")), ("shift_jis", ("jp", "ja")))
 
 # The first match wins: Japanese and Korean also use Han, and Ukrainian and Persian add letters to a shared script.
 _MARKETS = (
     (r"[\u3041-\u30fa\uff66-\uff9d]", ("jp", "ja")),
     (r"[\uac00-\ud7a3\u3131-\u318e]", ("kr", "ko")),
-    (r"[\u3400-\u9fff]", ("cn", "zh-CN")),
+    (_HAN.pattern, _CHINA),
     (r"(?i)[іїєґ]", ("ua", "uk")),
     (r"[\u0400-\u04ff]{2}", ("ru", "ru")),
     (r"[ٹڈڑںے]", ("pk", "ur")),
@@ -28,8 +35,22 @@ _MARKETS = (
 
 def for_query(text: str) -> tuple[str, str]:
     """`(gl, hl)` for a query that names neither."""
-    return next((market for script, market in _MARKETS if re.search(script, text)), DEFAULT_MARKET)
+    found = next((market for script, market in _MARKETS if re.search(script, text)), DEFAULT_MARKET)
+    return _by_han(text) if found == _CHINA else found
 
 
 def is_chinese(text: str) -> bool:
     return for_query(text)[1].startswith("zh")
+
+
+def _by_han(text: str) -> tuple[str, str]:
+    han = "".join(_HAN.findall(text))
+    if _only_quotes(han, text):
+        return DEFAULT_MARKET
+    return next((market for codec, market in _HAN_MARKETS if b"?" not in han.encode(codec, "replace")), _CHINA)
+
+
+def _only_quotes(han: str, text: str) -> bool:
+    """As "what does 加油 mean" does. "react hooks 报错" is Chinese."""
+    latin = re.findall(r"\b[a-z]+\b", text.lower())
+    return bool(latin) and (len(han) == 1 or (len(latin) > len(han) and not STOP_WORDS.isdisjoint(latin)))
