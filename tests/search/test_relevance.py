@@ -1,7 +1,7 @@
 import pytest
 
 from chromesearch.search.records import Hit
-from chromesearch.search.relevance import unrelated
+from chromesearch.search.relevance import drifted, unrelated
 
 CRAFT_SHOP = "Yarn, beads and scrapbook paper at Hobby Corner"
 
@@ -51,3 +51,25 @@ def test_one_real_answer_or_too_few_hits_is_enough_doubt():
     query = "rust async runtime cancellation safety"
     assert not unrelated(query, hits(CRAFT_SHOP, 9) + hits("Cancellation safety in async code", 1))
     assert not unrelated(query, hits(CRAFT_SHOP, 2))
+
+
+def test_a_chance_syllable_does_not_excuse_a_page():
+    love = hits("Thơ tình và chuyện tình yêu", 7)
+    assert unrelated(
+        "tình hình thời tiết", love + hits("Hình ảnh tình bạn mọi thời đại", 1) + hits("Tình ca một thời", 2)
+    )
+    assert not unrelated("tình hình thời tiết", love + hits("Dự báo thời tiết", 2))
+    charts = hits("Bảng xếp hạng top bài hát", 7)
+    assert unrelated("Top anime hay nhat", charts + hits("Truyện hay trong top", 2) + hits("Top độc nhất", 1))
+
+
+def test_a_short_word_counts_when_most_hits_have_it():
+    assert not unrelated("why does git complain loudly about corrupted things", hits("Repairing a Git repository"))
+
+
+def test_a_later_page_is_held_to_the_words_that_the_first_answered():
+    first = hits("A JavaScript tutorial")
+    assert drifted("javascript tutorial", first, hits(CRAFT_SHOP))
+    assert drifted("javascript tutorial", first, hits("JavaScript on Wikipedia"))
+    assert not drifted("javascript tutorial", first, hits("Learn JavaScript", 8) + hits("Tutorials", 2))
+    assert not drifted("cheap automobile repairs", hits("Affordable car mechanics"), hits("Garages near you"))
