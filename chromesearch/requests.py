@@ -56,6 +56,7 @@ class Search(Access, frozen=True):
     since: Annotated[
         str | None, About("Only from the last day, week, month or year.", choices=("day", "week", "month", "year"))
     ] = None
+    news: Annotated[bool, About("Search the news; each result has its date.")] = False
     site: Annotated[list[str] | None, About("Only results on this site. May be repeated.")] = None
     exclude_site: Annotated[list[str] | None, About("No results on this site. May be repeated.")] = None
     ai_overview: Annotated[bool, About("Include Google's AI Overview.", ("--ai-overview/--no-ai-overview",))] = True

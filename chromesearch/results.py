@@ -127,11 +127,38 @@ class AiOverview(Record):
     references: list[Reference]
 
 
+class AnswerKind(StrEnum):
+    FEATURED_SNIPPET = auto()
+    DEFINITION = auto()
+    KNOWLEDGE_PANEL = auto()
+
+
+class Answer(Record):
+    """What Google quotes above its hits."""
+
+    kind: AnswerKind
+    text: str  # Markdown
+    url: str | None
+    unresolved: bool = False
+
+
+class Story(Record):
+    title: str
+    url: str
+    source: str
+    date: str | None
+    unresolved: bool = False
+
+
 class Results(Outcome, kw_only=True):
     query: str
+    corrected_query: str | None
     engine: str
+    answer: Answer | None
     results: list[Hit]
     ai_overview: AiOverview | None
+    top_stories: list[Story]
+    related_questions: list[str]
     attempts: list[Attempt]
     verified_via_human: bool
     cached: bool

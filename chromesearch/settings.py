@@ -12,7 +12,7 @@ from chromesearch.outcomes import Reason, usage
 from chromesearch.proxy import Proxy, parse_proxy
 
 DEFAULT_PROFILE = "~/.dsh-chrome-google"
-DEFAULT_ENGINES = ("google", "duckduckgo", "brave", "bing", "bing-cn")
+DEFAULT_ENGINES = ("google", "duckduckgo", "brave", "bing", "bing-cn", "baidu")
 # Each key of settings.toml, with its variable.
 VARIABLES = {
     "chrome": "CHROME_PATH",

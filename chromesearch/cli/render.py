@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from chromesearch.jsonline import printed
 from chromesearch.outcomes import Attempt, Failure, Outcome
-from chromesearch.results import Check, Checkup, Page, Pages, Results, parts_of
+from chromesearch.results import Check, Checkup, Page, Pages, Results, Story, parts_of
 
 _SAVED = ("file", "images", "screenshot", "savedPage", "overflowFile")
 _SAID_ELSEWHERE = ("status", "reason", "message", "url", "notes", "query", "attempts", *_SAVED)
@@ -40,14 +40,26 @@ def render(outcome: Outcome, labels: Mapping[str, object] = {}) -> str:
 
 
 def _search(found: Results) -> list[str]:
-    parts = []
+    parts = [f"Searched instead for: {found.corrected_query}"] if found.corrected_query else []
+    if answer := found.answer:
+        parts += [answer.kind.replace("_", " ").capitalize(), answer.text, answer.url or ""]
     if overview := found.ai_overview:
         sources = "\n".join(f"- {source.title}: {source.url}" for source in overview.references)
-        parts += ["AI Overview", overview.text, sources, "Results"]
+        parts += ["AI Overview", overview.text, sources]
+    parts += ["Results"] if answer or overview else []
     for rank, hit in enumerate(found.results, 1):
         summary = " · ".join(filter(None, (hit.date, hit.snippet)))
-        parts.append("\n   ".join(filter(None, (f"{rank}. {hit.title}", hit.url, summary))))
+        site = f"On {hit.site}" if hit.unresolved and hit.site else ""
+        parts.append("\n   ".join(filter(None, (f"{rank}. {hit.title}", site, hit.url, summary))))
+    if found.top_stories:
+        parts += ["Top stories", "\n".join(map(_story, found.top_stories))]
+    if found.related_questions:
+        parts += ["People also ask", "\n".join(f"- {question}" for question in found.related_questions)]
     return parts
+
+
+def _story(story: Story) -> str:
+    return f"- {' · '.join(filter(None, (story.title, story.source, story.date)))}\n  {story.url}"
 
 
 def _tried(attempts: list[Attempt]) -> str:

@@ -29,42 +29,50 @@ class Asker:
     resolver: Resolver
     count: int  # of hits to return
     enough: int  # with fewer, a later page is asked for
+    wants_overview: bool
     page_seconds: float
     background: bool
 
-    async def ask(self, query: Query, wants_overview: bool, engine: Engine, hurried: bool) -> Answer:
+    async def ask(self, query: Query, is_main: bool, engine: Engine, hurried: bool) -> Answer:
         """Raises unless there are hits."""
         visit = engine.visit(query)
 
         async def read_pages(tab: Tab) -> Answer:
-            first = await self._page(tab, engine, query, visit, wants_overview, hurried)
-            answer = Answer(engine.name, query, first.page if wants_overview else replace(first.page, overview=None))
+            first = await self._page(tab, engine, visit, is_main and self.wants_overview, hurried)
+            _check_topic(engine, query, first.page)
+            answer = Answer(engine.name, query, self._wanted_of(first.page, is_main))
             ignored = (control for control in visit.ignored if control in query.stated)
             answer.notes += [f"{engine.name} cannot honour --{control}; it was ignored." for control in ignored]
             _add(answer, first)
-            await self._page_on(tab, engine, first.page, answer)
+            await self._page_on(tab, engine, answer)
             return answer
 
         await self._wait_for_turn(engine)
         answer = await self.visitor.use(engine.name, read_pages, cookies=visit.cookies, url=visit.url)
         await self._unwrap(answer)
-        if not answer.hits:
-            advice = "Try another engine."
-            raise failed(Reason.UNRELATED_RESULTS, f"{engine.name} ignored --site or --exclude-site. {advice}")
         return answer
+
+    def _wanted_of(self, page: ResultsPage, is_main: bool) -> ResultsPage:
+        """Less what will not be returned, so that its links are not resolved."""
+        if not is_main:
+            return replace(page, overview=None, answer=None, stories=(), questions=())
+        return page if self.wants_overview else replace(page, overview=None)
 
     async def _wait_for_turn(self, engine: Engine) -> None:
         await self.visitor.pacing.reserve(engine.name, self.visitor.settings, self.background)
 
-    async def _page_on(self, tab: Tab, engine: Engine, page: ResultsPage, answer: Answer) -> None:
+    async def _page_on(self, tab: Tab, engine: Engine, answer: Answer) -> None:
         """What was found stays, whatever happens to a later page."""
-        for _ in range(_MOST_PAGES - 1):
-            if len(answer.hits) >= self.enough or not page.next_page:
+        page, pages = answer.page, 1
+        while len(answer.hits) < self.enough and page.next_page:
+            if pages == _MOST_PAGES:
+                answer.fall_short(f"{engine.name} has more pages, but only {_MOST_PAGES} are read.")
                 return
             try:
                 async with asyncio.timeout(self.visitor.deadline.earlier(2).timeout):
                     await self._wait_for_turn(engine)
-                    seen = await self._page(tab, engine, answer.query, page.next_page)
+                    seen = await self._page(tab, engine, page.next_page)
+                _check_topic(engine, answer.query, answer.page, seen.page)
             except (Problem, TimeoutError) as cause:
                 reason = cause.reason if isinstance(cause, Problem) else Reason.TIMEOUT
                 if reason != Reason.NO_RESULTS:
@@ -72,14 +80,12 @@ class Asker:
                 return
             if not _add(answer, seen):
                 return
-            page = seen.page
+            page, pages = seen.page, pages + 1
 
     async def _page(
-        self, tab: Tab, engine: Engine, query: Query, visit: Visit, wants_overview: bool = False, hurried: bool = False
+        self, tab: Tab, engine: Engine, visit: Visit, wants_overview: bool = False, hurried: bool = False
     ) -> Seen:
-        """Raises unless the page has hits that are about the query."""
-        from chromesearch.search.relevance import unrelated
-
+        """Raises unless the page has hits."""
         name, pacing, arrived = engine.name, self.visitor.pacing, False
         deadline = self.visitor.deadline.earlier(0.2).within(self.page_seconds)
         try:
@@ -99,8 +105,6 @@ class Asker:
         if seen.page.kind != PageKind.RESULTS:
             raise await self._why_no_hits(tab, name, visit, seen)
         pacing.answered(name)
-        if unrelated(query.text, seen.page.hits):
-            raise failed(Reason.UNRELATED_RESULTS, f"{name} gave results that ignore the query. Try another engine.")
         return seen
 
     async def _why_no_hits(self, tab: Tab, name: str, visit: Visit, seen: Seen) -> Problem:
@@ -136,27 +140,49 @@ class Asker:
 
     async def _unwrap(self, answer: Answer) -> None:
         """Only links that will be returned are resolved, hits first. That can join two hits, and let another in."""
-        targets: dict[str, str] = {}
         asked: set[str] = set()
         until = self.visitor.deadline.earlier(1).within(_RESOLVING_SECONDS)
-        while wrapped := [
-            url
-            for url in dict.fromkeys([*(hit.url for hit in answer.hits[: self.count]), *answer.page.cited])
-            if links.is_wrapped(url) and url not in asked
-        ]:
-            asked.update(wrapped)
+        challenge = None
+        while not challenge and (wrapped := self._unasked(answer, asked)):
+            asked.update(map(links.token_of, wrapped))
             try:
-                await self.resolver.resolve(self.visitor, wrapped, until, targets)
+                await self.resolver.resolve(self.visitor, wrapped, until, answer.targets)
             except Problem as problem:
-                # Google's own challenge is this engine's failure. To another engine's answer it is only a blemish.
-                if answer.engine == "google" and problem.status != Status.RATE_LIMITED:
-                    raise
+                challenge = problem
             hits, answer.hits = answer.hits, []
-            _add_hits(answer, [replace(hit, url=targets.get(hit.url, hit.url)) for hit in hits])
-        # A link that names no site cannot be shown to obey --site or --exclude-site.
-        is_filtered = answer.query.sites or answer.query.excluded_sites
-        judged = [hit for hit in answer.hits if hit.site or not (is_filtered and links.is_wrapped(hit.url))]
-        answer.hits, answer.targets = judged[: self.count], targets
+            _add_hits(answer, [replace(hit, url=answer.located(hit.url)) for hit in hits])
+        # To another engine's answer, or to one whose hits are all resolved, a challenge is only a blemish.
+        is_spoilt = answer.engine == "google" and any(links.is_wrapped(hit.url) for hit in answer.hits[: self.count])
+        if challenge and is_spoilt and challenge.status != Status.RATE_LIMITED:
+            raise challenge
+        _keep_to_sites(answer, self.count)
+
+    def _unasked(self, answer: Answer, asked: set[str]) -> list[str]:
+        by_token: dict[str, str] = {}
+        for url in filter(links.is_wrapped, [*(hit.url for hit in answer.hits[: self.count]), *answer.page.cited]):
+            by_token.setdefault(links.token_of(url), url)
+        return [url for token, url in by_token.items() if token not in asked]
+
+
+def _check_topic(engine: Engine, query: Query, first: ResultsPage, later: ResultsPage | None = None) -> None:
+    from chromesearch.search.relevance import drifted, unrelated
+
+    text = first.corrected_query or query.text
+    if unrelated(text, (later or first).hits) or (later and drifted(text, first.hits, later.hits)):
+        raise failed(Reason.UNRELATED_RESULTS, f"{engine.name} gave results that ignore the query. Try another engine.")
+
+
+def _keep_to_sites(answer: Answer, count: int) -> None:
+    """A link that names no site cannot be shown to obey --site or --exclude-site. Raises if no hit is left."""
+    judged = [hit for hit in answer.hits if answer.query.admits(hit.url, hit.site)]
+    unjudged, answer.hits = len(answer.hits) - len(judged), judged[:count]
+    if unjudged and len(judged) < count:
+        held = f"Google has not said where {unjudged} of its links lead, so --site or --exclude-site left them out."
+        if not judged:
+            raise failed(Reason.LINK_HELD, f"{held} Try another engine.")
+        answer.fall_short(held)
+    if not judged:
+        raise failed(Reason.UNRELATED_RESULTS, f"{answer.engine} ignored --site or --exclude-site. Try another engine.")
 
 
 async def _shows_wall(tab: Tab) -> bool:
@@ -178,20 +204,8 @@ def _add_hits(answer: Answer, hits: list[Hit] | tuple[Hit, ...]) -> int:
     known = {links.canonical(hit.url) for hit in answer.hits}
     before = len(answer.hits)
     for hit in hits:
-        if (key := links.canonical(hit.url)) not in known and _is_wanted(hit, answer.query):
+        may_be_wanted = answer.query.admits(hit.url, hit.site) or (links.is_wrapped(hit.url) and not hit.site)
+        if (key := links.canonical(hit.url)) not in known and may_be_wanted:
             known.add(key)
             answer.hits.append(hit)
     return len(answer.hits) - before
-
-
-def _is_wanted(hit: Hit, query: Query) -> bool:
-    """Engines sometimes ignore `site:`. A wrapped link is judged by the site that is shown beside it."""
-    url = hit.url
-    if links.is_wrapped(url):
-        if hit.site is None:
-            return True
-        return any(links.shows_site(hit.site, site) for site in query.sites or [hit.site]) and not any(
-            links.on_site(f"https://{hit.site}/", site) for site in query.excluded_sites
-        )
-    included = not query.sites or any(links.on_site(url, site) for site in query.sites)
-    return included and not any(links.on_site(url, site) for site in query.excluded_sites)

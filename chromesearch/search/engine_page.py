@@ -15,6 +15,9 @@ from chromesearch.read.readiness import Watch
 from chromesearch.search.records import Engine, PageKind, ResultsPage
 
 _MOVING_ON_SECONDS = 3.0  # for a gate, or a consent form that was answered
+_WAITING_SECONDS = 8.0  # for a gate that asks for "a few seconds"
+_MOST_GATES = 4  # one that keeps reloading itself will not open
+_GATE_POLL_SECONDS = 0.2
 _LONGEST_GATE_SECONDS = 15.0  # one that names a longer delay is left to the person, or to another engine
 _OVERVIEW_SECONDS = 6.0
 _OVERVIEW_QUIET_SECONDS = 0.8
@@ -39,7 +42,7 @@ async def see(tab: Tab, engine: Engine, earlier: Seen | None = None) -> Seen:
 
 async def settled(tab: Tab, engine: Engine, deadline: Deadline, wants_overview: bool) -> Seen:
     """Follows gates and the consent form. At `deadline`, the page as it then is."""
-    rejected = False
+    rejected, gates = False, 0
     while True:
         await tab.arrival()
         if tab.holds_file or tab.shows_error_page:
@@ -50,14 +53,23 @@ async def settled(tab: Tab, engine: Engine, deadline: Deadline, wants_overview: 
                 rejected = True
                 await tab.run(_CLICK, seen.page.reject_selector)
                 await _unless_it_moves_on(tab, documents, deadline.within(_MOVING_ON_SECONDS))
-            if seen.page.kind == PageKind.GATE:
-                named = (await look_at(tab)).refresh_in or 0
-                patience = _MOVING_ON_SECONDS + (named if named <= _LONGEST_GATE_SECONDS else 0)
-                await _unless_it_moves_on(tab, documents, deadline.within(patience))
-                seen = await see(tab, engine, seen)
+            if seen.page.kind == PageKind.GATE and (gates := gates + 1) <= _MOST_GATES:
+                await _unless_it_opens(tab, engine, seen, documents, deadline)
             if seen.page.kind == PageKind.RESULTS and wants_overview:
                 return await _with_overview(tab, engine, seen, deadline)
             return seen
+
+
+async def _unless_it_opens(tab: Tab, engine: Engine, gate: Seen, documents: int, deadline: Deadline) -> None:
+    """Wait, pressing nothing. Raises `PageChanged` when the gate moves on, or gives way where it is."""
+    named = (await look_at(tab)).refresh_in or 0
+    if named > _LONGEST_GATE_SECONDS:
+        return
+    until = deadline.within(max(named + _MOVING_ON_SECONDS, _WAITING_SECONDS * gate.page.asks_to_wait))
+    while until.left:
+        await _unless_it_moves_on(tab, documents, until.within(_GATE_POLL_SECONDS))
+        if (gate := await see(tab, engine, gate)).page.kind != PageKind.GATE:
+            raise PageChanged
 
 
 async def _unless_it_moves_on(tab: Tab, documents: int, until: Deadline) -> None:

@@ -16,6 +16,8 @@ from chromesearch.search.records import Answer, Engine
 Ask = Callable[[Engine, bool], Awaitable[Answer]]
 
 _FINAL = (Status.NO_RESULTS, Status.ERROR)  # no other engine would do better
+_OUT_OF_REACH = {Reason.NETWORK, Reason.TIMEOUT, Reason.UNREACHABLE}
+_QUIET_REFUSALS = {Reason.UNRELATED_RESULTS, Reason.UNCONFIRMED_EMPTY}
 
 
 @dataclass
@@ -37,6 +39,12 @@ class Tried:
     def is_over(self) -> bool:
         return any(map(_suffices, self.answers)) or any(failure.status in _FINAL for failure in self.failures)
 
+    @property
+    def is_cut_off(self) -> bool:
+        """As in mainland China, where only Bing can be reached, and it often ignores the query."""
+        reasons = {failure.reason for failure in self.failures} - _QUIET_REFUSALS
+        return not self.answers and bool(reasons) and reasons <= _OUT_OF_REACH
+
 
 async def try_in_turn(lane: Lane, ask: Ask, is_unreachable: Callable[[str], bool], deadline: Deadline) -> Tried:
     """Engines that were lately out of reach are skipped, unless no other engine was reached either."""
@@ -52,9 +60,14 @@ async def try_in_turn(lane: Lane, ask: Ask, is_unreachable: Callable[[str], bool
             else:
                 tried.outcomes[engine.name] = await _try(engine, ask, engine is not engines[-1], lane.pinned, deadline)
 
-    await try_each(lane.engines, lambda name: not lane.pinned and is_unreachable(name))
+    async def try_all(skip: Callable[[str], bool]) -> None:
+        await try_each(lane.engines, skip)
+        if tried.is_cut_off:
+            await try_each(lane.last_resorts, skip)
+
+    await try_all(lambda name: not lane.pinned and is_unreachable(name))
     if not tried.answers and all(failure.reason == Reason.UNREACHABLE for failure in tried.failures):
-        await try_each(lane.engines, lambda _: False)
+        await try_all(lambda _: False)
     return tried
 
 

@@ -56,6 +56,15 @@ def is_wrapped(url: str) -> bool:
     return path == "/goto" or (path == "/url" and _TOKEN.fullmatch(_googles_target(url)) is not None)
 
 
+def token_of(wrapped: str) -> str:
+    """What the wrappers of one link share, whatever their path and their tracking."""
+    return _googles_target(wrapped) or wrapped
+
+
+def is_consent(url: str) -> bool:
+    return host_of(url) == "consent.google.com"
+
+
 def is_sorry(url: str) -> bool:
     """Whether this is Google's CAPTCHA."""
     return is_google(url) and urlsplit(url).path.startswith("/sorry")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from chromesearch.outcomes import Attempt, Failure, Reason, Status
 from chromesearch.search import links
 from chromesearch.search.fallback import Tried
 from chromesearch.search.merge import Fused, Ranking, fuse
-from chromesearch.search.records import Answer, Overview
+from chromesearch.search.records import Answer
 from chromesearch.urls import host_of
 
 _PRECEDENCE = (Status.ERROR, Status.NO_RESULTS, Status.VERIFICATION_REQUIRED, Status.RATE_LIMITED, Status.FAILED)
@@ -25,31 +25,64 @@ def report(tried: Sequence[Tried], count: int, count_was_given: bool) -> results
         return replace(
             _most_telling([failure for one in tried for failure in one.failures]), query=query, attempts=attempts
         )
-    hits = [_hit(one, with_sources=len(tried) > 1 or len(answers) > 1) for one in _merged(tried)[:count]]
+    chosen = _merged(tried)[:count]
+    hits = [_hit(one, with_sources=len(tried) > 1 or len(answers) > 1) for one in chosen]
     main = [answer for one in tried if one.lane.is_main for answer in one.answers]
     found = results.Results(
         query=query,
+        corrected_query=next(filter(None, (one.page.corrected_query for one in main)), None),
         engine=",".join(dict.fromkeys(answer.engine for answer in answers)),
+        answer=next(filter(None, map(_own_answer, main)), None),
         results=hits,
-        ai_overview=next((_overview(one.page.overview, one.targets) for one in main if one.page.overview), None),
+        ai_overview=next(filter(None, map(_overview, main)), None),
+        top_stories=[story for one in main for story in _stories(one)],
+        related_questions=[question for one in main for question in one.page.questions],
         attempts=attempts,
         verified_via_human=False,
         cached=False,
         fetched_at=timestamp(),
-        notes=list(dict.fromkeys(note for answer in answers for note in answer.notes)),
+        notes=list(dict.fromkeys(note for answer in answers for note in _notes(answer, is_alone=len(answers) == 1))),
     )
-    if held := sum(hit.unresolved for hit in hits):
-        advice = "`site` is the one that Google shows, and fetch follows such a link."
-        found.notes.append(f"Google has not said where {held} of these links lead. {advice}")
+    found.notes += _lacking_words(chosen)
     if count_was_given and len(hits) < count and all(answer.whole for answer in answers):
         found.notes.append(f"{len(hits)} of {count} results came back. No more could be had.")
     return found
 
 
+def note_unresolved(found: results.Results) -> None:
+    """Last of all, since reading a hit resolves it."""
+    if held := _count_unresolved(found):
+        advice = "A result's `site` is the one that Google shows, and fetch follows such a link."
+        found.notes.append(f"Google has not said where {held} of these links lead (`unresolved`). {advice}")
+
+
 def is_worth_caching(tried: Sequence[Tried], found: results.Results) -> bool:
+    is_whole = all(one.answers and all(answer.whole for answer in one.answers) for one in tried)
+    return is_whole and not _count_unresolved(found)
+
+
+def _count_unresolved(found: results.Results) -> int:
     cited = found.ai_overview.references if found.ai_overview else []
-    is_resolved = not any(hit.unresolved for hit in found.results) and not any(one.unresolved for one in cited)
-    return is_resolved and all(one.answers and all(answer.whole for answer in one.answers) for one in tried)
+    linked = (found.results, cited, found.top_stories, [found.answer] if found.answer else [])
+    return sum(one.unresolved for part in linked for one in part)
+
+
+def _notes(answer: Answer, is_alone: bool) -> Iterator[str]:
+    """Among several answers, `correctedQuery` does not say whose correction it is."""
+    yield from answer.notes
+    yield from (f"{answer.engine} {loosening}." for loosening in answer.page.loosenings)
+    if answer.page.corrected_query and not is_alone:
+        yield f"{answer.engine} searched for {answer.page.corrected_query!r} in place of {answer.query.text!r}."
+
+
+def _lacking_words(chosen: Sequence[Fused]) -> list[str]:
+    ranks: dict[str, list[str]] = {}
+    for rank, one in enumerate(chosen, 1):
+        for word in one.hit.lacks:
+            if any(word.casefold() in source.query.casefold() for source in one.sources):
+                ranks.setdefault(word, []).append(str(rank))
+    lacking = "; ".join(f"{word!r} from {', '.join(where)}" for word, where in ranks.items())
+    return [f"Google says that words are missing from some results: {lacking}."] if ranks else []
 
 
 def _merged(tried: Sequence[Tried]) -> list[Fused]:
@@ -98,9 +131,25 @@ def _hit(fused: Fused, with_sources: bool) -> results.Hit:
     )
 
 
-def _overview(overview: Overview, targets: Mapping[str, str]) -> results.AiOverview:
+def _own_answer(answer: Answer) -> results.Answer | None:
+    if not (own := answer.page.answer) or not own.url:
+        return None if answer.query.sites else own
+    url = answer.located(own.url)
+    shown_site = next((hit.site for hit in answer.page.hits if hit.url == own.url), None)
+    return replace(own, url=url, unresolved=links.is_wrapped(url)) if answer.query.admits(url, shown_site) else None
+
+
+def _stories(answer: Answer) -> Iterator[results.Story]:
+    for story in answer.page.stories:
+        if answer.query.admits(url := answer.located(story.url)):
+            yield replace(story, url=url, unresolved=links.is_wrapped(url))
+
+
+def _overview(answer: Answer) -> results.AiOverview | None:
+    if not (overview := answer.page.overview):
+        return None
     titles: dict[str, str] = {}
     for reference in overview.references:
-        titles.setdefault(targets.get(reference.url, reference.url), reference.title)
+        titles.setdefault(answer.located(reference.url), reference.title)
     references = [results.Reference(title, url, links.is_wrapped(url)) for url, title in titles.items()]
     return results.AiOverview(True, overview.text, references)

@@ -22,7 +22,7 @@ from chromesearch.search.ask import Asker
 from chromesearch.search.fallback import Tried, try_in_turn
 from chromesearch.search.pacing import Pacing
 from chromesearch.search.plan import Lane, lanes_of
-from chromesearch.search.report import is_worth_caching, report
+from chromesearch.search.report import is_worth_caching, note_unresolved, report
 from chromesearch.search.visitor import Visitor
 from chromesearch.search.wrapped_links import Resolver
 from chromesearch.store.cache import Cache
@@ -59,6 +59,7 @@ class Searcher:
                 await self._cache.put(key, found, [GOOGLE_SITE] if "google" in found.engine else [], epoch)
         if request.fetch_top:
             await _read_top_pages(found, reader, request, call)
+        note_unresolved(found)
         return found
 
     async def locate(self, url: str, access: Access, call: Call) -> str:
@@ -79,11 +80,11 @@ class Searcher:
     async def _ask(self, lanes: Sequence[Lane], request: Search, visitor: Visitor, background: bool) -> list[Tried]:
         # A second page costs a request and a gap, which nobody wants for the last few of the default count.
         count, enough = request.max or DEFAULT_RESULTS, request.max or DEFAULT_RESULTS // 2
-        asker = Asker(visitor, self._resolver, count, enough, request.timeout / 1000, background)
+        asker = Asker(visitor, self._resolver, count, enough, request.ai_overview, request.timeout / 1000, background)
         is_unreachable = partial(self._pacing.is_unreachable, settings=visitor.settings)
 
         async def along(lane: Lane) -> Tried:
-            ask = partial(asker.ask, lane.query, request.ai_overview and lane.is_main)
+            ask = partial(asker.ask, lane.query, lane.is_main)
             return await try_in_turn(lane, ask, is_unreachable, visitor.deadline)
 
         return await asyncio.gather(*map(along, lanes))

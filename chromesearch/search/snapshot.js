@@ -12,8 +12,8 @@
   const SKIPPED = new Set(["script", "style", "svg", "link", "meta", "noscript", "template", "img", "canvas", "video"]);
   const VOID = new Set(["area", "base", "br", "col", "embed", "hr", "input", "source", "track", "wbr"]);
   const KEPT = new Set([
-    "action", "aria-label", "aria-level", "class", "datetime", "href", "id", "lang", "method", "name", "rel", "role",
-    "src", "title", "type", "value",
+    "action", "aria-label", "aria-level", "class", "datetime", "href", "id", "lang", "method", "mu", "name", "rel",
+    "role", "src", "title", "tpl", "type", "value",
   ]);
   const LONGEST_DATA_VALUE = 40; // longer ones are tokens and JSON; the name alone is the mark
   // Single quotes, since a double one is escaped again at each hop through the driver.
@@ -33,20 +33,27 @@
   };
 
   // Opacity is no test: engines fade their results in.
-  const isHidden = (style) =>
+  const isHidden = (style, veiled) =>
     style.display === "none" ||
-    style.visibility === "hidden" ||
+    (style.visibility === "hidden" && !veiled) ||
     (style.position === "absolute" && style.overflow !== "visible" && isScreenReaderSized(style));
   const isScreenReaderSized = (style) => style.width === "1px" && style.height === "1px";
+  // Google also keeps a whole column of hits invisible until a late script has laid it out.
+  const FEWEST_VEILED_HITS = 3;
+  const isVeil = (element) =>
+    element.style?.visibility === "hidden" &&
+    element.style.opacity === "0" &&
+    element.querySelectorAll("a h3").length >= FEWEST_VEILED_HITS;
 
   let html = "";
-  const write = (element, insideHidden) => {
+  const write = (element, insideHidden, veiled) => {
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
     let mark = "";
     if (!insideHidden) {
       const style = getComputedStyle(element);
-      insideHidden = isHidden(style);
+      veiled ||= isVeil(element);
+      insideHidden = isHidden(style, veiled);
       if (insideHidden) mark = " data-hidden";
       else if (tag === "div" && (style.display.startsWith("inline") || style.display === "contents")) mark = " data-inline";
     }
@@ -54,11 +61,11 @@
     if (VOID.has(tag)) return;
     for (let child = element.firstChild; child; child = child.nextSibling) {
       if (child.nodeType === Node.TEXT_NODE) html += escape(child.data);
-      else if (child.nodeType === Node.ELEMENT_NODE) write(child, insideHidden);
+      else if (child.nodeType === Node.ELEMENT_NODE) write(child, insideHidden, veiled);
     }
     html += `</${tag}>`;
   };
 
-  if (document.documentElement) write(document.documentElement, false);
+  if (document.documentElement) write(document.documentElement, false, false);
   return html.toWellFormed?.() ?? html;
 }

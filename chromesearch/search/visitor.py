@@ -28,7 +28,7 @@ _SIGNED_IN_PATHS = ("/search", "/httpservice/")
 def serves_search(url: str) -> bool:
     """Where the Chrome that holds Google's sign-in may go."""
     if not links.is_google(url):
-        return host_of(url) == "consent.google.com"
+        return links.is_consent(url)
     path = urlsplit(url).path
     is_listed = any(path == one or (one.endswith("/") and path.startswith(one)) for one in _SIGNED_IN_PATHS)
     return is_listed or links.is_wrapped(url) or links.is_sorry(url)

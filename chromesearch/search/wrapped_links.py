@@ -21,6 +21,7 @@ from chromesearch.search.visitor import Visitor
 from chromesearch.store.record import read_record, write_record
 
 _TABS = 2  # a burst is said to provoke a CAPTCHA
+_MOST_AT_ONCE = 4  # over all the searches that are running
 _FEW_LINKS = 4  # so few go through one tab
 _LINK_SECONDS = 3.0
 _LONGEST_HOLD_SECONDS = 90.0
@@ -29,7 +30,7 @@ _POLL_SECONDS = 0.05
 _REFRESH = """() => {
   const refresh = document.querySelector("meta[http-equiv=refresh i]")?.content ?? "";
   const [, delay, url] = refresh.match(/^\\s*([\\d.]+)\\s*(?:[;,]\\s*(?:url *= *)?['"]?([^'"]*))?/i) ?? [];
-  return [Number(delay) || 0, URL.parse(url ?? "", location.href)?.href ?? ""];
+  return [Number(delay) || 0, url ?? ""];
 }"""
 
 
@@ -37,38 +38,39 @@ _REFRESH = """() => {
 class _Link:
     wrapped: str
     ask_at: str  # the waiting page may name another address
-    due: float  # on the wall clock, since it is kept on disk
 
 
 class Resolver:
     def __init__(self, root: Path) -> None:
         self._path = root / "holds.json"
-        self._holds = read_record(self._path, dict[str, float]) or {}
+        self._holds = read_record(self._path, dict[str, float]) or {}  # when each ends, on the wall clock
+        self._turns = asyncio.Semaphore(_MOST_AT_ONCE)
 
     async def target_of(self, visitor: Visitor, wrapped: str) -> str:
         """Waits out a hold, if there is time."""
         targets: dict[str, str] = {}
         await self.resolve(visitor, [wrapped], visitor.deadline.earlier(3).within(_LONGEST_HOLD_SECONDS), targets)
-        if target := targets.get(wrapped):
+        if target := targets.get(links.token_of(wrapped)):
             return target
-        if (held := self._due(wrapped) - time.time()) > 0:
+        if held := self._held_for(wrapped):
             message = f"Google holds this link for {held:.0f} s more. Try again then, or search with another engine."
             raise failed(Reason.LINK_HELD, message, retry_after_ms=round(held * 1000))
         raise failed(Reason.LINK_HELD, "Google did not say where this link leads. Search again, or use another engine.")
 
     async def resolve(self, visitor: Visitor, wrapped: Sequence[str], until: Deadline, targets: dict[str, str]) -> None:
-        """Adds to `targets`, earlier links first, with their holds running side by side. Raises on a challenge."""
+        """Adds to `targets`, by token. Earlier links go first, and holds run side by side. Raises on a challenge."""
         visitor.pacing.check_rested("google", visitor.settings)
-        waiting = [_Link(link, link, self._due(link)) for link in wrapped]
+        waiting = [_Link(link, link) for link in wrapped]
         failures = 0
 
         async def work(tab: Tab) -> None:
             nonlocal failures
-            while failures < _MOST_FAILURES and (link := await _next_due(waiting, until)):
-                target = await self._follow(visitor, tab, link)
+            while failures < _MOST_FAILURES and (link := await self._next_due(waiting, until)):
+                async with self._turns:
+                    target = await self._follow(visitor, tab, link)
                 if target:
-                    targets[link.wrapped] = target
-                elif link.due > time.time():
+                    targets[links.token_of(link.wrapped)] = target
+                elif self._held_for(link.wrapped):
                     waiting.append(link)
                     waiting.sort(key=lambda one: wrapped.index(one.wrapped))
                 else:
@@ -84,7 +86,8 @@ class Resolver:
             self._save()
 
     async def _follow(self, visitor: Visitor, tab: Tab, link: _Link) -> str | None:
-        """None if the link failed, or is held; then it has a new `due`."""
+        """None if the link failed, or is held."""
+        visitor.pacing.check_rested("google", visitor.settings)  # another search may have met a challenge
         try:
             async with asyncio.timeout(visitor.deadline.earlier(0.5).within(_LINK_SECONDS).left):
                 await tab.open(link.ask_at)
@@ -92,10 +95,10 @@ class Resolver:
                     tab.response and tab.response.status == 200 and not tab.holds_file and not links.is_sorry(tab.url)
                 ):
                     with contextlib.suppress(PageChanged):
-                        delay, onward = await tab.ask(tuple[float, str], _REFRESH)
-                        if delay and links.is_wrapped(onward):
-                            link.ask_at, link.due = onward, time.time() + delay
-                            self._holds[_name(link.wrapped)] = link.due
+                        delay, href = await tab.ask(tuple[float, str], _REFRESH)
+                        if delay and links.is_wrapped(onward := links.absolute(href, tab.url) or tab.url):
+                            link.ask_at = onward
+                            self._holds[_name(link.wrapped)] = time.time() + delay
                             break
                     await tab.change(_POLL_SECONDS)  # for the script or refresh that moves on
                     await tab.arrival()
@@ -108,10 +111,22 @@ class Resolver:
         if links.is_sorry(last):
             raise await visitor.challenged(tab, "google", link.wrapped)
         await tab.leave()  # or this page's own refresh would be taken for the next link's answer
-        return None if links.is_wrapped(last) else links.destination(last, link.wrapped)
+        return None if links.is_wrapped(last) or links.is_consent(last) else links.destination(last, link.wrapped)
 
-    def _due(self, wrapped: str) -> float:
-        return min(self._holds.get(_name(wrapped), 0), time.time() + _LONGEST_HOLD_SECONDS)
+    async def _next_due(self, waiting: list[_Link], until: Deadline) -> _Link | None:
+        """Takes the first link that may be asked for, waiting for one if it comes in time."""
+        while waiting and until.left:
+            wait, first = min((self._held_for(link.wrapped), index) for index, link in enumerate(waiting))
+            if not wait:
+                return waiting.pop(first)
+            if wait >= until.left:
+                break
+            await asyncio.sleep(wait)
+        return None
+
+    def _held_for(self, wrapped: str) -> float:
+        """Seconds."""
+        return max(0.0, self._holds.get(_name(wrapped), 0) - time.time())
 
     def _save(self) -> None:
         if self._holds:
@@ -120,21 +135,9 @@ class Resolver:
                 write_record(self._path, self._holds)
 
 
-async def _next_due(waiting: list[_Link], until: Deadline) -> _Link | None:
-    """Takes the first link that may be asked for, waiting for one if it comes in time."""
-    while waiting and until.left:
-        if link := next((one for one in waiting if one.due <= time.time()), None):
-            waiting.remove(link)
-            return link
-        if (wait := min(one.due for one in waiting) - time.time()) >= until.left:
-            break
-        await asyncio.sleep(wait)
-    return None
-
-
 def _is_on_the_way(url: str) -> bool:
     return links.is_wrapped(url) or links.is_sorry(url)
 
 
 def _name(wrapped: str) -> str:
-    return hashlib.blake2s(wrapped.encode(errors="replace"), digest_size=12).hexdigest()
+    return hashlib.blake2s(links.token_of(wrapped).encode(errors="replace"), digest_size=12).hexdigest()

@@ -4,6 +4,7 @@ import pytest
 
 from tests.standins import serps
 from tests.standins.engines import (
+    BAIDU,
     BING,
     BING_CN,
     BRAVE,
@@ -30,6 +31,7 @@ CHINESE_CRAFTS = [(f"手工毛线编织商店{n}", f"https://craft{n}.example/",
         ("brave", BRAVE, serps.brave(ads=serps.ADS)),
         ("bing", BING, serps.bing(ads=serps.ADS)),
         ("bing-cn", BING_CN, serps.bing_cn()),
+        ("baidu", BAIDU, serps.baidu(ads=serps.ADS)),
     ],
     ids=lambda value: value[:10],
 )
@@ -134,3 +136,37 @@ def test_the_gap_and_the_budget_are_shared_by_all_processes(web, fresh):
     calls = [fresh.start("search", "--engine", "brave", f"{QUERY} {n}") for n in range(4)]
     assert sorted(outcome_of(call)["status"] for call in calls) == ["ok", "ok", "ok", "rate_limited"]
     assert all(later.at - earlier.at > 0.5 for earlier, later in pairwise(web.requests(BRAVE)))
+
+
+def test_baidu_follows_cn_bing_for_a_chinese_query(web, tool):
+    web[BING_CN], web[BAIDU] = serps.bing_cn(CHINESE_CRAFTS), serps.baidu()
+    assert tried(tool.search("nodejs 流入门 背压处理 实现原理"))[3:] == [
+        ("bing-cn", "unrelated_results"),
+        ("baidu", None),
+    ]
+
+
+def test_baidu_gets_another_script_only_when_the_rest_are_out_of_reach(web, tool):
+    query = "popular nodejs streams backpressure pipeline"
+    web[BAIDU] = serps.baidu()
+    assert tool.search(query)["status"] == "failed"
+    assert not web.requests(BAIDU)
+    web["*"], web[BING_CN] = Reply(hang_up=True), serps.bing_cn(CRAFTS)
+    assert tried(tool.search(query))[-3:] == [("bing", "network"), ("bing-cn", "unrelated_results"), ("baidu", None)]
+
+
+def test_news_skips_the_engines_that_have_none_and_refuses_them_by_name(web, tool):
+    web["https://www.bing.com/news/search"] = serps.bing_news()
+    found = tool.search(QUERY, "--news", "--since", "year")
+    assert tried(found) == [("google", "http_error"), ("bing", None)]
+    assert [hit["date"] for hit in found["results"]] == ["3 hours ago"] * 3
+    assert found["notes"] == ["bing cannot honour --since; it was ignored."]
+    refused = tool.search(QUERY, "--news", "--engine", "google,brave")
+    assert (refused["status"], "not work with brave" in refused["message"]) == ("usage", True)
+
+
+def test_a_country_that_brave_lacks_gets_a_note(web, tool):
+    web[BRAVE] = serps.brave()
+    assert tool.search("--engine", "brave", "--gl", "ua", QUERY)["notes"] == [
+        "brave cannot honour --gl; it was ignored."
+    ]

@@ -4,12 +4,11 @@ from pathlib import Path
 import pytest
 
 from tests.standins import serps
-from tests.standins.engines import GOOGLE, QUERY, SORRY, URLS, challenge_google, numbered, tried, urls_of
+from tests.standins.engines import GOOGLE, GOTO, QUERY, SORRY, URLS, challenge_google, numbered, tried, urls_of
 from tests.standins.pages import FACT, article_page, page
 from tests.standins.tool import verdict
 from tests.standins.web import Reply, redirect
 
-GOTO = "https://www.google.com/goto"
 SOURCES = [("Stream docs", "https://nodejs.example/api/stream.html")]
 
 
@@ -140,3 +139,65 @@ def test_fetch_top_spends_8000_characters_in_all_by_default(web, google):
         web[f"https://site{site}.example/"] = page(f"<article>{notes}</article>")
     texts = [one["text"] for one in google("ferry times", "--fetch-top", "3")["pages"]]
     assert all(texts) and 6000 < sum(map(len, texts)) <= 8000
+
+
+def with_everything():
+    top = (
+        serps.google_respelled(QUERY, "nodjes streams")
+        + serps.google_featured("Streams are <b>lazy</b>.")
+        + serps.google_stories([("Big news", "https://daily.example/1", "")])
+        + serps.google_questions(["What is a stream?"])
+    )
+    missing = "carry data.</span></div></div><div><span>Missing:</span> <s>streams</s> <s>$20</s>"
+    return serps.google(top=top).replace("carry data.</span></div>", missing)
+
+
+def test_googles_own_answers_and_what_it_changed_are_reported(web, google):
+    web[GOOGLE] = with_everything()
+    found = google("nodjes streams", "--no-ai-overview")
+    assert found["correctedQuery"] == QUERY
+    assert found["answer"] == {
+        "kind": "featured_snippet",
+        "text": "Streams are **lazy**.",
+        "url": "https://acme.example/leaders",
+    }
+    assert found["topStories"] == [
+        {"title": "Big news", "url": "https://daily.example/1", "source": "The Daily", "date": "3 hours ago"}
+    ]
+    assert found["relatedQuestions"] == ["What is a stream?"]
+    assert found["notes"] == ["Google says that words are missing from some results: 'streams' from 2."]
+    web[GOOGLE] = serps.google()
+    plain = google(QUERY)
+    assert [plain[name] for name in ("correctedQuery", "answer", "topStories", "relatedQuestions")] == [
+        None,
+        None,
+        [],
+        [],
+    ]
+
+
+def test_excluded_sites_give_no_answer_and_no_story(web, google):
+    web[GOOGLE] = with_everything()
+    found = google(QUERY, "--exclude-site", "acme.example", "--exclude-site", "daily.example")
+    assert (found["answer"], found["topStories"], urls_of(found)) == (None, [], URLS)
+
+
+def test_another_querys_correction_is_a_note(web, google):
+    web[GOOGLE] = lambda request: serps.google() if request.query["q"] == QUERY else with_everything()
+    found = google(QUERY, "--also", "nodjes")
+    assert (found["correctedQuery"], found["answer"]) == (None, None)
+    assert found["notes"] == [f"google searched for '{QUERY}' in place of 'nodjes'."]
+
+
+def test_a_person_sees_the_answers_too(web, tool):
+    web[GOOGLE] = with_everything()
+    text = tool.start("search", "--max-age", "0", "--text", "nodjes streams").communicate()[0].decode()
+    assert text.startswith(f"Searched instead for: {QUERY}\n\nFeatured snippet\n\nStreams are **lazy**.")
+    assert "- Big news · The Daily · 3 hours ago\n  https://daily.example/1" in text
+    assert "People also ask\n\n- What is a stream?" in text
+
+
+def test_news_is_not_answered_from_the_web_searchs_cache(web, tool):
+    web[GOOGLE] = lambda request: serps.google_news() if "tbm" in request.query else serps.google()
+    dates = [tool("search", "dated nodejs streams", *flag)["results"][0]["date"] for flag in ([], ["--news"])]
+    assert dates == [None, "3 hours ago"]

@@ -2,7 +2,7 @@
 
 import base64
 from html import escape
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 RESULTS = [
     ("Stream | Node.js Documentation", "https://nodejs.example/api/stream.html", "Node.js streams carry data."),
@@ -22,7 +22,13 @@ def page(title, body):
 
 def _each(template, results, wrap=str):
     return "".join(
-        template.format(title=escape(title), href=escape(wrap(url)), snippet=escape(snippet))
+        template.format(
+            title=escape(title),
+            href=escape(wrap(url)),
+            snippet=escape(snippet),
+            url=escape(url),
+            host=urlsplit(url).netloc,
+        )
         for title, url, snippet in results
     )
 
@@ -37,7 +43,7 @@ def _hidden_fields(**fields):
 
 _GOOGLE_HIT = (
     '<div class="MjjYud"><div data-rpos="1"><div data-snc="a"><div data-snhf="0"><a href="{href}">'
-    '<h3 class="LC20lb">{title}</h3><div><span>Site name</span><cite>site.example › page</cite></div></a></div>'
+    '<h3 class="LC20lb">{title}</h3><div><span>Site name</span><cite>https://{host} › page</cite></div></a></div>'
     '<div data-sncf="1"><div class="VwiC3b"><span>{snippet}</span></div></div></div></div></div>'
 )
 _GOOGLE_AD = (
@@ -50,12 +56,72 @@ _GOOGLE_SOURCE = (
 )
 
 
-def google(results=RESULTS, *, next_link=None, ads=(), overview="", questions=(), account=None):
-    """`overview` comes from `google_overview`; `questions` are hits folded inside "People also ask"."""
+def google(results=RESULTS, *, next_link=None, ads=(), overview="", questions=(), account=None, top="", wrap=str):
+    """`overview` comes from `google_overview`; `questions` are hits folded inside "People also ask".
+
+    `top` is markup to put above the hits.
+    """
     folded = f'<div class="related-question-pair" data-initq="q">{_each(_GOOGLE_HIT, questions)}</div>'
     pager = f'<div role="navigation"><a id="pnnext" href="{escape(next_link)}">Next</a></div>' if next_link else ""
-    hits = _each(_GOOGLE_HIT, results[:1]) + _each(_GOOGLE_AD, ads) + folded + _each(_GOOGLE_HIT, results[1:])
-    return _google_frame(f'<div id="search"><div id="rso">{hits}</div></div>{pager}', overview, account)
+    hits = (
+        _each(_GOOGLE_HIT, results[:1], wrap) + _each(_GOOGLE_AD, ads) + folded + _each(_GOOGLE_HIT, results[1:], wrap)
+    )
+    return _google_frame(f'<div id="search"><div id="rso">{top}{hits}</div></div>{pager}', overview, account)
+
+
+def google_featured(quotation, title="Leadership", url="https://acme.example/leaders"):
+    link = f'<a href="{escape(url)}"><h3>{title}</h3><div><cite>https://{urlsplit(url).netloc}</cite></div></a>'
+    return (
+        '<div class="xpdopen"><h2 style="display:none">Featured snippet from the web</h2>'
+        f'<div data-md="471"><div data-md="83">{quotation}</div><div><span>{link}</span></div></div>'
+        '<div role="button">Feedback</div></div>'
+    )
+
+
+def google_definition(word, parts):
+    """`parts` maps each part of speech to its senses."""
+    sense = (
+        '<li><div data-attrid="SenseDefinition"><div data-dobid="dfn">{}</div><div>"an example"</div></div>'
+        '<div data-attrid="SenseThesaurus"><div role="button">a synonym</div></div></li>'
+    )
+    lists = (
+        f"<div><div><i>{part}</i></div><ol>{''.join(map(sense.format, of))}</ol></div>" for part, of in parts.items()
+    )
+    header = f'<div data-attrid="EntryHeader"><span data-dobid="hdw">{word}</span></div>'
+    return f'<div data-md="14">{header}{"".join(lists)}</div>'
+
+
+def google_panel(description, url="https://wiki.example/Node"):
+    source = f'<div><span>Source:</span> <a href="{escape(url)}">Wiki</a></div>'
+    return f'<div data-attrid="description"><h3>Description</h3><span>{description}</span>{source}</div>'
+
+
+def google_questions(questions):
+    pair = '<div class="related-question-pair" data-q=""><div role="button">{}</div><div hidden>Its answer.</div></div>'
+    return f'<div data-initq="q"><div role="heading">People also ask</div>{"".join(map(pair.format, questions))}</div>'
+
+
+def google_stories(stories, wrap=str):
+    """Cards from "The Daily", 3 hours old. They are the top stories, and the whole of the news tab."""
+    card = (
+        '<div data-news-doc-id="1"><a href="{href}"><div>2:21</div><div>The Daily</div>'
+        '<div role="heading">{title}</div><div>{snippet}</div>'
+        '<div><span data-ts="1770000000">3 hours ago</span></div></a></div>'
+    )
+    return _each(card, stories, wrap)
+
+
+def google_news(results=RESULTS):
+    return google([], top=google_stories(results))
+
+
+def google_respelled(corrected, typed=None):
+    """Without `typed` it only suggests."""
+    offer = f'<a href="/search?q={quote(corrected)}&amp;spell=1"><b>{escape(corrected)}</b></a>'
+    back = (
+        f'<span>Stattdessen <a href="/search?q={quote(typed)}&amp;nfpr=1">{escape(typed)}</a></span>' if typed else ""
+    )
+    return f'<div role="heading">{"Ergebnisse für" if typed else "Meintest du"} {offer}{back}</div>'
 
 
 def google_overview(answer=None, sources=()):
@@ -127,6 +193,18 @@ def google_verifying():
     return page("search - Google Search", "<h1>Verifying your request</h1><button>Continue</button>")
 
 
+def google_waiting(head=""):
+    """Verifying your request, in German. `head` may hold a refresh or a script."""
+    box = (
+        '<div id="wait"><g-loading-icon></g-loading-icon><div>Deine Anfrage wird geprüft</div>'
+        "<div>Gleich geht es weiter.</div>"
+        """<div role="button" onclick="fetch('/pressed')"><div>Weiter</div></div></div>"""
+    )
+    return page("Google", '<a href="#main">Zum Inhalt</a><form><input name="q"></form>' + box).replace(
+        "</head>", f"{head}</head>"
+    )
+
+
 def script_redirect(target):
     """What /goto can answer instead of a 302."""
     literal = target.replace("=", r"\x3d").replace("&", r"\x26")
@@ -153,6 +231,14 @@ def bing(results=RESULTS, *, next_link=None, ads=(), wrap=bing_wrapped):
     return _bing_frame(f'<ol id="b_results">{items}{pager}</ol>')
 
 
+def bing_news(results=RESULTS):
+    card = (
+        '<div class="news-card"><a class="title" href="{href}">{title}</a><div class="snippet">{snippet}</div>'
+        '<div class="source"><span>The Daily</span><span aria-label="3 hours ago">3h</span></div></div>'
+    )
+    return _bing_frame(_each(card, results))
+
+
 def bing_no_results():
     return _bing_frame('<ol id="b_results"><li class="b_no"><h1>There are no results for qzxv</h1></li></ol>')
 
@@ -171,6 +257,37 @@ def bing_cn(results=RESULTS, **options):
 
 bing_cn_no_results = bing_no_results
 bing_cn_challenge = bing_challenge
+
+
+# Baidu
+
+_BAIDU_ITEM = (
+    '<div tpl="www_index" mu="{url}"><h3><a href="{href}">{title}</a></h3><div data-module="abstract">{snippet}</div>'
+    '<div><a href="{href}">{host}</a></div></div>'
+)
+
+
+def baidu(results=RESULTS, *, next_link=None, ads=()):
+    own = '<div tpl="fy_fanyi" mu="https://fanyi.baidu.com/"><h3>百度翻译</h3></div>'
+    own += '<div tpl="video" mu="http://nourl.ubs.baidu.com/1"><h3><a href="/sf/vsearch">视频大全</a></h3></div>'
+    items = _each(_BAIDU_ITEM, ads, lambda _: "http://www.baidu.com/baidu.php?url=x")
+    items += _each(_BAIDU_ITEM, results, lambda _: "http://www.baidu.com/link?url=x")
+    pager = f'<div id="page"><a href="{escape(next_link)}">下一页</a></div>' if next_link else ""
+    return page("search_百度搜索", f'<div id="content_left">{own}{items}</div>{pager}')
+
+
+def baidu_news(results=RESULTS):
+    item = '<div tpl="news-normal" mu="{url}"><h3><a href="{href}">{title}</a></h3>'
+    item += "<div><span>3小时前</span><span>{snippet}</span></div></div>"
+    return page("百度资讯搜索", _each(item, results))
+
+
+def baidu_no_results():
+    return page("qzxv_百度搜索", '<div class="content_none"><p>抱歉，未找到相关结果。</p></div>')
+
+
+def baidu_challenge():
+    return page("百度安全验证", "<div>请完成下方验证后继续操作</div>")
 
 
 # DuckDuckGo
@@ -247,6 +364,10 @@ def searxng(results=RESULTS, *, next_number=None):
         f'<form class="next_page" method="GET" action="/search">{_hidden_fields(q="test", pageno=next_number)}</form>'
     )
     return page("search - SearXNG", f'<div id="urls">{_each(item, results)}</div>{pager if next_number else ""}')
+
+
+def searxng_news(results=RESULTS):
+    return searxng(results).replace("</h3>", '</h3><time datetime="2026-02-04 10:00:00">3 hours ago</time>')
 
 
 def searxng_no_results(messages=""):

@@ -1,14 +1,17 @@
 """The search engines, one file each.
 
 A file `some_name.py` is the engine `some-name`. It defines `visit(query)` and `parse(html, final_url)`, and sets
-`EMPTY_IS_TRUSTED = False` if its "no results" can be a refusal. Files that start with an underscore are helpers.
+`EMPTY_IS_TRUSTED = False` if its "no results" can be a refusal, and `HAS_NEWS = True` if both functions serve
+`query.news`. Files that start with an underscore are helpers.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from chromesearch.outcomes import usage
 from chromesearch.search.records import Engine
@@ -36,8 +39,16 @@ def _check(name: str, searxng_url: str | None) -> None:
 
 def load_engine(name: str, searxng_url: str | None = None) -> Engine:
     _check(name, searxng_url)
-    module = import_module(f"{__name__}.{name.replace('-', '_')}")
+    module = _module(name)
     visit = module.visit
     if name == "searxng":
         visit = partial(visit, instance=searxng_url)
     return Engine(name, visit, module.parse, getattr(module, "EMPTY_IS_TRUSTED", True))
+
+
+def news_engines(names: Iterable[str] = NAMES) -> list[str]:
+    return [name for name in names if getattr(_module(name), "HAS_NEWS", False)]
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name.replace('-', '_')}")

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from urllib.parse import urlencode
 
 from lxml.html import HtmlElement
 
 from chromesearch.search import links
 from chromesearch.search.engines._dates import read_date, split_date
-from chromesearch.search.engines._dom import select
+from chromesearch.search.engines._dom import HIDDEN, select, shown, text_of
 from chromesearch.search.records import Hit, Query, Visit
 from chromesearch.urls import host_of
 
 _AD_CLICK = re.compile(
     r"https?://(?:[\w-]+\.)*(?:google\.[a-z.]+/(?:aclk|pagead/)|googleadservices\.com/|bing\.com/acl(?:ic)?k"
-    r"|duckduckgo\.com/y\.js|search\.brave\.com/a/redirect)"
+    r"|duckduckgo\.com/y\.js|search\.brave\.com/a/redirect|baidu\.com/baidu\.php)"
 )
+# "!w", "w!" and a leading backslash leave the engine; ":is" and "<3" set SearXNG's language and time limit.
+_COMMAND = re.compile(r"(?<!\S)(?:[!:]\S*|\S+!|<\d+)(?!\S)|^\\\S*")
+_NOTICE_DEPTH = 3
 
 
 def with_operators(query: Query) -> str:
@@ -25,6 +29,11 @@ def with_operators(query: Query) -> str:
     sites = " OR ".join(f"site:{site}" for site in query.sites)
     parts = [query.text, f"({sites})" if len(query.sites) > 1 else sites]
     return " ".join(filter(None, parts + [f"-site:{site}" for site in query.excluded_sites]))
+
+
+def without_commands(text: str) -> str:
+    """Single quotes make a command a word, without making it a phrase or ending one."""
+    return _COMMAND.sub(r"'\g<0>'", text)
 
 
 def language_of(query: Query) -> str:
@@ -43,10 +52,27 @@ def address(page: str, **parameters: str | None) -> str:
 def make_hit(link: HtmlElement | None, base: str, title: str, snippet: str, shown_date: str = "") -> Hit | None:
     """None for an ad, or a link that leads nowhere on the web."""
     url = links.destination(link.get("href"), base) if link is not None else None
-    if not url or not title or _AD_CLICK.match(url):
+    if not url or not title or is_ad(url):
         return None
     date, snippet = split_date(snippet)
     return Hit(title, url, snippet, date or read_date(shown_date))
+
+
+def is_ad(url: str) -> bool:
+    return _AD_CLICK.match(url) is not None
+
+
+def correction(page: HtmlElement, way_back: str) -> str | None:
+    """What was searched for instead. Such a notice names that, then links back to the words that were typed.
+
+    `way_back` selects that link, which a mere "did you mean" lacks.
+    """
+    for link in shown(page, way_back)[:1]:
+        for notice in islice(link.iterancestors(), _NOTICE_DEPTH):
+            for selector in ("a", "strong, b"):
+                if named := shown(notice, selector, f"[{HIDDEN}], {way_back}"):
+                    return text_of(named[0]) or None
+    return None
 
 
 def distinct(hits: Iterable[Hit | None]) -> tuple[Hit, ...]:

@@ -28,7 +28,8 @@ _FORMATS = tuple(
 # Ages need a clock, and 3/4/2025 a country, so these stay as shown.
 _OTHER_DATE = re.compile(
     r"\d+ \w+ (?:ago|fa|geleden|trước|назад|temu|önce)|(?:vor|hace|há|il y a|قبل) \d+ \w+|\d+ ?\w{1,3} ?[之以]?[前전]"
-    r"|\d\d?/\d\d?/\d{4}|\d\d?\.? [^\W\d]+\.? (?:19|20)\d\d(?: г\.)?",
+    r"|\d\d?/\d\d?/\d{4}|\d\d?\.? [^\W\d]+\.? (?:19|20)\d\d(?: г\.)?"
+    r"|\d\d?月\d\d?日|[今昨前]天(?: ?\d\d?:\d\d)?",
     re.IGNORECASE,
 )
 _PREFIX = re.compile(r"(.{3,32}?)(?: ?— ?| [–·-](?: |$))")

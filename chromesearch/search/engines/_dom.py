@@ -49,6 +49,23 @@ def is_within(element: HtmlElement, containers: Collection[HtmlElement]) -> bool
     return element in containers or any(ancestor in containers for ancestor in element.iterancestors())
 
 
+def shown(root: HtmlElement, selector: str, outside: str = f"[{HIDDEN}]") -> list[HtmlElement]:
+    """The matches that are in nothing that matches `outside`."""
+    if not (found := select(root, selector)):
+        return []
+    unwanted = set(select(root, outside)) - {root}
+    return [element for element in found if not is_within(element, unwanted)]
+
+
+def lines_before(root: HtmlElement, mark: HtmlElement, skipped: Collection[HtmlElement] = ()) -> list[str]:
+    return lines_of(root, {*skipped, *from_on(mark)})
+
+
+def from_on(mark: HtmlElement) -> list[HtmlElement]:
+    """The outermost elements that make up `mark` and all that follows it."""
+    return [mark, *(later for one in (mark, *mark.iterancestors()) for later in one.itersiblings())]
+
+
 def is_block(element: HtmlElement) -> bool:
     return element.tag in _BLOCKS and "data-inline" not in element.attrib
 

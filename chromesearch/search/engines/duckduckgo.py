@@ -8,7 +8,16 @@ from itertools import takewhile
 from lxml.html import HtmlElement
 
 from chromesearch.search import links
-from chromesearch.search.engines._common import address, distinct, language_of, make_hit, submit, with_operators
+from chromesearch.search.engines._common import (
+    address,
+    correction,
+    distinct,
+    language_of,
+    make_hit,
+    submit,
+    with_operators,
+    without_commands,
+)
 from chromesearch.search.engines._dates import read_date
 from chromesearch.search.engines._dom import first, has, is_within, parse_html, select, text_of
 from chromesearch.search.records import Hit, PageKind, Query, ResultsPage, Visit
@@ -19,11 +28,11 @@ _NO_REGION = "wt-wt"
 # A region is a country and a language; only these pairs exist.
 _REGIONS = (  # noqa: SIM905
     "ar-es at-de au-en be-fr be-nl bg-bg br-pt ca-en ca-fr ch-de ch-fr cl-es cn-zh co-es cz-cs de-de dk-da ee-et es-es "
-    "fi-fi fr-fr gr-el hk-tzh hr-hr hu-hu id-en ie-en il-en in-en it-it jp-jp kr-kr lt-lt lv-lv mx-es my-en nl-nl "
-    "no-no nz-en pe-es ph-en pk-en pl-pl pt-pt ro-ro ru-ru se-sv sg-en sk-sk th-en tr-tr tw-tzh ua-uk uk-en us-en "
-    "us-es vn-en xa-ar za-en"
+    "es-ca fi-fi fr-fr gr-el hk-tzh hr-hr hu-hu id-en ie-en il-en in-en is-is it-it jp-jp kr-kr lt-lt lv-lv mx-es "
+    "my-en nl-nl no-no nz-en pe-es ph-en pk-en pl-pl pt-pt ro-ro ru-ru se-sv sg-en sk-sk sl-sl th-en tr-tr tw-tzh "
+    "ua-uk uk-en us-en us-es vn-en xa-ar za-en"
 ).split()
-_OWN_COUNTRY_CODES = {"gb": "uk", "sa": "xa"}
+_OWN_COUNTRY_CODES = {"gb": "uk", "sa": "xa", "si": "sl"}
 _OWN_LANGUAGE_CODES = {"jp": "ja", "kr": "ko", "tzh": "zh"}
 
 
@@ -33,7 +42,7 @@ def visit(query: Query) -> Visit:
     exact = [region for region in regions if _OWN_LANGUAGE_CODES.get(region[3:], region[3:]) == language_of(query)]
     region = (exact or regions or [_NO_REGION])[0]
     period = query.since and query.since[0]
-    url = address("https://html.duckduckgo.com/html/", q=with_operators(query), kl=region, df=period)
+    url = address("https://html.duckduckgo.com/html/", q=without_commands(with_operators(query)), kl=region, df=period)
     return Visit(url, ignored=() if exact else ("hl",) if regions else ("gl", "hl"))
 
 
@@ -43,7 +52,9 @@ def parse(html: str, final_url: str) -> ResultsPage:
         return ResultsPage(PageKind.CHALLENGE)
     found = distinct([*_scripted_hits(page), *_plain_hits(page), *_lite_hits(page)])
     if hits := tuple(hit for hit in found if not _is_another_search(hit.url)):
-        return ResultsPage(PageKind.RESULTS, hits, next_page=submit(_next_form(page), final_url))
+        corrected = correction(page, 'a[href*="norw=1"]')
+        next_page = submit(_next_form(page), final_url)
+        return ResultsPage(PageKind.RESULTS, hits, next_page=next_page, corrected_query=corrected)
     if has(page, ".no-results, .result--no-result, [data-testid=no-results]"):
         return ResultsPage(PageKind.NO_RESULTS)
     return ResultsPage(PageKind.UNRECOGNISED)

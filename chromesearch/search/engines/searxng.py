@@ -4,14 +4,25 @@ from __future__ import annotations
 
 from lxml.html import HtmlElement
 
-from chromesearch.search.engines._common import address, distinct, locale_of, make_hit, submit, with_operators
+from chromesearch.search.engines._common import (
+    address,
+    distinct,
+    locale_of,
+    make_hit,
+    submit,
+    with_operators,
+    without_commands,
+)
 from chromesearch.search.engines._dom import first, has, parse_html, select, text_of
 from chromesearch.search.records import Hit, PageKind, Query, ResultsPage, Visit
+
+HAS_NEWS = True
 
 
 def visit(query: Query, instance: str) -> Visit:
     page = instance.partition("?")[0].rstrip("/").removesuffix("/search") + "/search"
-    return Visit(address(page, q=with_operators(query), language=locale_of(query), time_range=query.since))
+    text, category = without_commands(with_operators(query)), "news" if query.news else None
+    return Visit(address(page, q=text, language=locale_of(query), time_range=query.since, categories=category))
 
 
 def parse(html: str, final_url: str) -> ResultsPage:

@@ -1,5 +1,6 @@
 """What holds for every engine. A new one fails here until `serps` has pages under its name."""
 
+import re
 import subprocess
 import sys
 from urllib.parse import parse_qs, urlsplit
@@ -9,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromesearch.outcomes import Problem
-from chromesearch.search.engines import NAMES, load_engine
-from chromesearch.search.records import PageKind, Query, Visit
+from chromesearch.search.engines import NAMES, load_engine, news_engines
+from chromesearch.search.records import Loosening, PageKind, Query, Visit
 from tests.standins import serps
 
 INSTANCE = "https://searx.example/sub/"
@@ -74,7 +75,7 @@ def test_dates_are_split_off_and_tracking_removed(name):
 @every_engine
 def test_sites_become_operators(name):
     query = Query("a & b", "us", "en", sites=("x.org", "y.org"), excluded_sites=("z.org",))
-    assert parameters(name, query)["q"] == "a & b (site:x.org OR site:y.org) -site:z.org"
+    assert parameters(name, query)["wd" if name == "baidu" else "q"] == "a & b (site:x.org OR site:y.org) -site:z.org"
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,7 @@ def test_market_and_period_are_asked_for(name, expected):
         ("bing", {"next_link": "/search?q=a&first=9"}, Visit("https://www.bing.com/search?q=a&first=9")),
         ("bing-cn", {"next_link": "/search?q=a&first=9"}, Visit("https://cn.bing.com/search?q=a&first=9")),
         ("brave", {"next_link": "/search?q=a&offset=1"}, Visit("https://search.brave.com/search?q=a&offset=1")),
+        ("baidu", {"next_link": "/s?wd=a&pn=10"}, Visit("https://www.baidu.com/s?wd=a&pn=10")),
         ("searxng", {"next_number": 2}, Visit("https://searx.example/search?q=test&pageno=2")),
         (
             "duckduckgo",
@@ -123,12 +125,98 @@ def test_duckduckgos_other_layouts_are_read(layout):
         ("gb", "en", "uk-en", ()),
         ("jp", "ja", "jp-jp", ()),
         ("de", "en", "de-de", ("hl",)),
-        ("is", "is", "wt-wt", ("gl", "hl")),
+        ("is", "is", "is-is", ()),
+        ("bd", "bn", "wt-wt", ("gl", "hl")),
     ],
 )
 def test_duckduckgo_says_when_it_has_no_such_region(gl, hl, region, ignored):
     visit = load_engine("duckduckgo").visit(Query("a", gl, hl))
     assert (visit.url.rpartition("kl=")[2], visit.ignored) == (region, ignored)
+
+
+@pytest.mark.parametrize(
+    ("gl", "hl", "cookies", "ignored"),
+    [
+        ("gb", "en", ("gb", "en-gb"), ()),
+        ("kr", "ko", ("kr", "ko"), ()),
+        ("tw", "zh-TW", ("tw", "zh-tw"), ()),
+        ("ua", "en", ("all", "en-us"), ("gl",)),
+        ("in", "hi", ("in", "en-us"), ("hl",)),
+    ],
+)
+def test_brave_says_when_it_has_no_such_country_or_language(gl, hl, cookies, ignored):
+    visit = load_engine("brave").visit(Query("a", gl, hl))
+    assert (tuple(visit.cookies.values()), visit.ignored) == (cookies, ignored)
+
+
+def test_baidu_has_periods_but_only_one_market():
+    start, end = map(int, re.findall(r"\d{6,}", parameters("baidu", Query("a", "cn", "zh", since="week"))["gpc"]))
+    assert end - start == 7 * 86_400
+    assert load_engine("baidu").visit(QUERY).ignored == ("gl", "hl")
+
+
+@pytest.mark.parametrize("name", ["duckduckgo", "brave", "searxng"])
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("css :is selector", "css ':is' selector"),
+        ("!w vim w! !!", "'!w' vim 'w!' '!!'"),
+        ("i <3 you", "i '<3' you"),
+        (r"\n in a\b", r"'\n' in a\b"),
+        ('"a:b c!d" site:x.org -y', '"a:b c!d" site:x.org -y'),
+    ],
+)
+def test_an_engines_commands_stay_words(name, typed, sent):
+    assert parameters(name, Query(typed, "us", "en"))["q"] == sent
+
+
+@pytest.mark.parametrize("name", news_engines())
+def test_news_is_asked_for_and_has_dates(name):
+    engine = load_engine(name, INSTANCE)
+    url = engine.visit(Query("a", "us", "en", news=True)).url
+    page = engine.parse(standin(name, "_news")(), url)
+    assert re.search("tbm=nws|/news/search|tn=news|categories=news", url)
+    assert rows(page) == serps.RESULTS
+    assert {hit.date for hit in page.hits} < {"3 hours ago", "3小时前", "2026-02-04"}
+
+
+@pytest.mark.parametrize(
+    ("name", "notice", "way_back"),
+    [
+        ("google", '<p>For <a href="/search?q=b&spell=1">right</a> {}</p>', '<a href="/search?q=a&nfpr=1">rihgt</a>'),
+        (
+            "bing",
+            '<div><div id="sp_requery">For <a href="/search?q=b"><strong>right</strong></a></div>{}</div>',
+            '<div id="sp_recourse">Only <a href="/search?q=%2ba">rihgt</a>?</div>',
+        ),
+        (
+            "duckduckgo",
+            '<div>For <a href="/html/?q=b">right</a>{}</div>',
+            '<div><a href="/html/?q=a&norw=1">rihgt</a></div>',
+        ),
+        (
+            "brave",
+            '<div>For <a href="/search?q=b">right</a>{}</div>',
+            '<p><a href="/search?q=a&spellcheck=0">rihgt</a></p>',
+        ),
+        (
+            "baidu",
+            '<div id="super_se_tip">“<strong>right</strong>”{}</div>',
+            '仍然搜索：<a href="/s?wd=a"><strong>rihgt</strong></a>',
+        ),
+    ],
+)
+def test_a_correction_is_reported_and_a_suggestion_is_not(name, notice, way_back):
+    corrected, suggested = (standin(name)().replace("<body>", f"<body>{notice.format(one)}") for one in (way_back, ""))
+    assert (parse(name, corrected).corrected_query, parse(name, suggested).corrected_query) == ("right", None)
+
+
+def test_brave_says_when_it_dropped_the_operators():
+    words = "search operators were not applied"
+    assert parse("brave", serps.brave().replace("<body>", f"<body><div>{words}</div>")).loosenings == (
+        Loosening.OPERATORS,
+    )
+    assert parse("brave", serps.brave([(words, "https://a.example/", words)])).loosenings == ()
 
 
 def test_searxng_tells_failed_sources_from_no_results():

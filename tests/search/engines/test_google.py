@@ -103,6 +103,7 @@ def test_only_a_box_that_is_still_working_is_waited_for(box, pending):
         (serps.google_script_gate(), URL, PageKind.GATE),
         (serps.google_verifying(), URL, PageKind.GATE),
         (serps.google_verifying().replace("Verifying your request", "Anfrage wird geprüft"), URL, PageKind.GATE),
+        (serps.google_waiting(), URL, PageKind.GATE),
         ("<p>Turn on JavaScript</p>", "https://www.google.com/httpservice/retry/enablejs", PageKind.CHALLENGE),
         ("", "https://www.google.com/sorry/index", PageKind.CHALLENGE),
         (serps.google_no_results().replace("did not match any documents", "ergab nichts"), URL, PageKind.NO_RESULTS),
@@ -123,3 +124,24 @@ def test_says_who_is_signed_in():
     signed_in, signed_out = parse(serps.google(account="ada@mail.example")), parse(serps.google())
     assert (signed_in.account, signed_in.signed_out) == ("ada@mail.example", False)
     assert (signed_out.account, signed_out.signed_out) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "cite", "site"),
+    [
+        ("Docs", "https://Docs.a.example › page.html", "docs.a.example"),
+        ("Docs", "a.example", "a.example"),
+        ("Reddit · r/node", "1.2K+ comments · 5 years ago", "reddit.com"),
+        ("Some Forum", "12.5 answers", None),
+    ],
+)
+def test_a_wrapped_hit_has_the_site_that_is_shown(name, cite, site):
+    html = serps.google([("reddit", "/goto?url=A", "Text.")]).replace("<span>Site name</span>", f"<div>{name}</div>")
+    assert parse(html.replace("https:// › page", cite)).hits[0].site == site
+
+
+def test_the_second_wrapper_is_kept_for_hits_and_sources():
+    box = serps.google_overview("<p>Answer.</p>", [("Source", "/url?q=CAESabcdefghijkl&sa=t")])
+    page = parse(serps.google([("Hit", "/url?url=CAESmnopqrstuvwx", "Text.")], overview=box))
+    assert page.hits[0].url == "https://www.google.com/url?url=CAESmnopqrstuvwx"
+    assert page.cited == ["https://www.google.com/url?q=CAESabcdefghijkl&sa=t"]
