@@ -14,11 +14,12 @@ from chromesearch.search import links
 from chromesearch.search.engine_page import Seen, settled
 from chromesearch.search.records import Answer, Engine, Hit, PageKind, Query, ResultsPage, Visit
 from chromesearch.search.visitor import Visitor
-from chromesearch.search.wrapped_links import Resolver
+from chromesearch.search.wrapped_links import Patience, Resolver
 
 _MOST_PAGES = 4
 _HURRIED_SECONDS = 4.0  # for the first byte, when another engine could answer instead
-_RESOLVING_SECONDS = 5.0
+_HOLD_SECONDS = 4.0  # a link that Google holds for longer stays unresolved
+_RESOLVING_SECONDS = 10.0
 _THROTTLING_STATUSES = (202, 403, 418, 429)
 _CHECKS = {PageKind.CHALLENGE: Reason.CAPTCHA, PageKind.GATE: Reason.SCRIPT_GATE, PageKind.CONSENT: Reason.CONSENT}
 
@@ -141,12 +142,12 @@ class Asker:
     async def _unwrap(self, answer: Answer) -> None:
         """Only links that will be returned are resolved, hits first. That can join two hits, and let another in."""
         asked: set[str] = set()
-        until = self.visitor.deadline.earlier(1).within(_RESOLVING_SECONDS)
+        patience = Patience(_HOLD_SECONDS, self.visitor.deadline.earlier(1).within(_RESOLVING_SECONDS))
         challenge = None
         while not challenge and (wrapped := self._unasked(answer, asked)):
             asked.update(map(links.token_of, wrapped))
             try:
-                await self.resolver.resolve(self.visitor, wrapped, until, answer.targets)
+                await self.resolver.resolve(self.visitor, wrapped, patience, answer.targets)
             except Problem as problem:
                 challenge = problem
             hits, answer.hits = answer.hits, []

@@ -12,6 +12,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from chromesearch.browser.tab import PageChanged, Tab
 from chromesearch.deadline import Deadline
@@ -25,6 +26,7 @@ _MOST_AT_ONCE = 4  # over all the searches that are running
 _FEW_LINKS = 4  # so few go through one tab
 _LINK_SECONDS = 3.0
 _LONGEST_HOLD_SECONDS = 90.0
+_MOST_HOLDS = 2  # that are waited out for one link
 _MOST_FAILURES = 3  # after which Google is left alone
 _POLL_SECONDS = 0.05
 _REFRESH = """() => {
@@ -38,6 +40,14 @@ _REFRESH = """() => {
 class _Link:
     wrapped: str
     ask_at: str  # the waiting page may name another address
+    holds: int = 0
+
+
+class Patience(NamedTuple):
+    """A hold is judged by what is left of it, so a slow machine waits for the same links as a fast one."""
+
+    hold_seconds: float
+    until: Deadline
 
 
 class Resolver:
@@ -49,7 +59,7 @@ class Resolver:
     async def target_of(self, visitor: Visitor, wrapped: str) -> str:
         """Waits out a hold, if there is time."""
         targets: dict[str, str] = {}
-        await self.resolve(visitor, [wrapped], visitor.deadline.earlier(3).within(_LONGEST_HOLD_SECONDS), targets)
+        await self.resolve(visitor, [wrapped], Patience(_LONGEST_HOLD_SECONDS, visitor.deadline.earlier(3)), targets)
         if target := targets.get(links.token_of(wrapped)):
             return target
         if held := self._held_for(wrapped):
@@ -57,7 +67,9 @@ class Resolver:
             raise failed(Reason.LINK_HELD, message, retry_after_ms=round(held * 1000))
         raise failed(Reason.LINK_HELD, "Google did not say where this link leads. Search again, or use another engine.")
 
-    async def resolve(self, visitor: Visitor, wrapped: Sequence[str], until: Deadline, targets: dict[str, str]) -> None:
+    async def resolve(
+        self, visitor: Visitor, wrapped: Sequence[str], patience: Patience, targets: dict[str, str]
+    ) -> None:
         """Adds to `targets`, by token. Earlier links go first, and holds run side by side. Raises on a challenge."""
         visitor.pacing.check_rested("google", visitor.settings)
         waiting = [_Link(link, link) for link in wrapped]
@@ -65,16 +77,17 @@ class Resolver:
 
         async def work(tab: Tab) -> None:
             nonlocal failures
-            while failures < _MOST_FAILURES and (link := await self._next_due(waiting, until)):
+            while failures < _MOST_FAILURES and (link := await self._next_due(waiting, patience)):
+                holds = link.holds
                 async with self._turns:
                     target = await self._follow(visitor, tab, link)
                 if target:
                     targets[links.token_of(link.wrapped)] = target
-                elif self._held_for(link.wrapped):
+                elif link.holds == holds:
+                    failures += 1
+                elif link.holds <= _MOST_HOLDS:
                     waiting.append(link)
                     waiting.sort(key=lambda one: wrapped.index(one.wrapped))
-                else:
-                    failures += 1
 
         try:
             async with asyncio.TaskGroup() as tabs:
@@ -97,7 +110,7 @@ class Resolver:
                     with contextlib.suppress(PageChanged):
                         delay, href = await tab.ask(tuple[float, str], _REFRESH)
                         if delay and links.is_wrapped(onward := links.absolute(href, tab.url) or tab.url):
-                            link.ask_at = onward
+                            link.ask_at, link.holds = onward, link.holds + 1
                             self._holds[_name(link.wrapped)] = time.time() + delay
                             break
                     await tab.change(_POLL_SECONDS)  # for the script or refresh that moves on
@@ -113,13 +126,13 @@ class Resolver:
         await tab.leave()  # or this page's own refresh would be taken for the next link's answer
         return None if links.is_wrapped(last) or links.is_consent(last) else links.destination(last, link.wrapped)
 
-    async def _next_due(self, waiting: list[_Link], until: Deadline) -> _Link | None:
+    async def _next_due(self, waiting: list[_Link], patience: Patience) -> _Link | None:
         """Takes the first link that may be asked for, waiting for one if it comes in time."""
-        while waiting and until.left:
+        while waiting and patience.until.left:
             wait, first = min((self._held_for(link.wrapped), index) for index, link in enumerate(waiting))
             if not wait:
                 return waiting.pop(first)
-            if wait >= until.left:
+            if wait >= min(patience.hold_seconds, patience.until.left):
                 break
             await asyncio.sleep(wait)
         return None

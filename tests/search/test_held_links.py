@@ -10,7 +10,7 @@ from tests.standins.web import Reply, redirect
 
 HITS = numbered(range(6))
 TARGETS = [url for _, url, _ in HITS]
-LONGER_THAN_A_SEARCH = 7
+LONGER_THAN_A_SEARCH = 9
 
 
 def serve(web, holds, hits=HITS, sources=(), top=""):
@@ -51,6 +51,13 @@ def test_a_hold_that_outlasts_the_deadline_fails_and_outlives_the_keeper(web, fr
         assert (verdict(held), 200_000 < held["retryAfterMs"] <= 300_000) == (("failed", "link_held"), True)
         fresh("launch", "--kill")
     assert len(holds.asked) == 1
+
+
+def test_a_link_that_is_held_again_and_again_is_given_up(web, tool):
+    web[GOOGLE] = serps.google(HITS[:1], wrap=lambda _: "/goto?url=again")
+    web[GOTO] = serps.google_waiting('<meta http-equiv="refresh" content="1">')
+    assert tool.search("--engine", "google", QUERY)["results"][0]["unresolved"] is True
+    assert len(web.requests(GOTO)) == 3
 
 
 def test_fetch_top_reads_a_held_hit(web, tool):

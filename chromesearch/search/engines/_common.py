@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 
 from chromesearch.search import links
 from chromesearch.search.engines._dates import read_date, split_date
-from chromesearch.search.engines._dom import HIDDEN, select, shown, text_of
+from chromesearch.search.engines._dom import is_within, select, shown, text_of
 from chromesearch.search.records import Hit, Query, Visit
 from chromesearch.urls import host_of
 
@@ -70,7 +70,7 @@ def correction(page: HtmlElement, way_back: str) -> str | None:
     for link in shown(page, way_back)[:1]:
         for notice in islice(link.iterancestors(), _NOTICE_DEPTH):
             for selector in ("a", "strong, b"):
-                if named := shown(notice, selector, f"[{HIDDEN}], {way_back}"):
+                if named := [one for one in shown(notice, selector) if not is_within(one, {link})]:
                     return text_of(named[0]) or None
     return None
 

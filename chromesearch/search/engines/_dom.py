@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from lxml import etree
-from lxml.cssselect import CSSSelector
+from lxml.cssselect import CSSSelector, LxmlHTMLTranslator
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 HIDDEN = "data-hidden"  # set by snapshot.js, on the outermost hidden element only
@@ -50,11 +50,8 @@ def is_within(element: HtmlElement, containers: Collection[HtmlElement]) -> bool
 
 
 def shown(root: HtmlElement, selector: str, outside: str = f"[{HIDDEN}]") -> list[HtmlElement]:
-    """The matches that are in nothing that matches `outside`."""
-    if not (found := select(root, selector)):
-        return []
-    unwanted = set(select(root, outside)) - {root}
-    return [element for element in found if not is_within(element, unwanted)]
+    """The matches that are in nothing that matches `outside`, which has no combinators."""
+    return [element for element in select(root, selector) if not _upwards(outside)(element)]
 
 
 def lines_before(root: HtmlElement, mark: HtmlElement, skipped: Collection[HtmlElement] = ()) -> list[str]:
@@ -97,3 +94,8 @@ def _pieces(root: HtmlElement, skipped: Collection[HtmlElement]) -> Iterator[str
 @cache
 def _compiled(selector: str) -> CSSSelector:
     return CSSSelector(selector, translator="html")
+
+
+@cache
+def _upwards(selector: str) -> etree.XPath:
+    return etree.XPath(LxmlHTMLTranslator().css_to_xpath(selector, prefix="ancestor-or-self::"))

@@ -40,7 +40,7 @@ def featured_snippet(link: HtmlElement, titled: Collection[HtmlElement]) -> Answ
 
 def definition(page: HtmlElement) -> Answer | None:
     """Each sense under its word and part of speech, without examples and synonyms. The dictionary has no page."""
-    senses = shown(page, "[data-attrid=SenseDefinition], [data-dobid=dfn]:not([data-attrid] *)", NOT_ORGANIC)
+    senses = shown(page, "[data-attrid=SenseDefinition]", NOT_ORGANIC)
     entries: dict[str, list[str]] = {}
     for sense in senses[:MOST_SENSES]:
         meaning = text_of(first(sense, "[data-dobid=dfn]")) or text_of(sense)
@@ -61,8 +61,9 @@ def knowledge_panel(page: HtmlElement) -> Answer | None:
 
 def related_questions(page: HtmlElement) -> tuple[str, ...]:
     """Each is a button that unfolds its answer."""
-    pairs = shown(page, "[data-initq] [data-q], .related-question-pair", f"[{HIDDEN}], {BOX}, [data-q] [data-q]")
-    questions = (text_of(first(pair, "[role=button], [role=heading]")) for pair in pairs)
+    pairs = shown(page, "[data-initq] [data-q], .related-question-pair", f"[{HIDDEN}], {BOX}")
+    outermost = (pair for pair in pairs if not any(parent in pairs for parent in pair.iterancestors()))
+    questions = (text_of(first(pair, "[role=button], [role=heading]")) for pair in outermost)
     return tuple(dict.fromkeys(filter(None, questions)))[:MOST_QUESTIONS]
 
 

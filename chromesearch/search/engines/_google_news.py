@@ -22,7 +22,7 @@ class Card(NamedTuple):
 
 def news_cards(page: HtmlElement) -> list[Card]:
     by_page: dict[tuple[str, str], Card] = {}
-    for card in filter(None, map(_card, shown(page, "a[href]", NOT_ORGANIC))):
+    for card in filter(None, map(_card, shown(page, "a:has([role=heading])", NOT_ORGANIC))):
         by_page.setdefault((card.story.source, card.story.title), card)
     return list(by_page.values())
 
