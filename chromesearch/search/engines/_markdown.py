@@ -1,100 +1,60 @@
-"""Part of a results page as Markdown."""
+"""Hands part of a results page to the writer that pages are read with."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
-from textwrap import indent
+from collections.abc import Collection
 
 from lxml.html import HtmlElement
 
+from chromesearch.content.flags import INLINE
+from chromesearch.content.markdown import to_markdown
+from chromesearch.content.tree import MAX_TREE_DEPTH, Node
 from chromesearch.search.engines._dom import is_block, is_within, lines_of, text_of
 
-DEEPEST_NESTING = 200  # well inside Python's recursion limit
-
 _CODE_LANGUAGE = re.compile(r"[a-z][a-z0-9+#-]*")
-_MATH_JOINERS = {"msup": "^", "msub": "_", "mfrac": "/"}
 
 
 def markdown_of(element: HtmlElement, skipped: Collection[HtmlElement]) -> str:
-    return _Markdown(skipped).of(element)
+    """Links keep only their words, since their addresses are wrapped or lead to other searches."""
+    root = Node(None, "div")
+    root.children.append(_node(element, root, skipped, 0))
+    return to_markdown(root, "")
 
 
-class _Markdown:
-    """Paragraphs, headings, lists, tables, code blocks and bold: all that an overview uses."""
+def _node(element: HtmlElement, parent: Node, skipped: Collection[HtmlElement], depth: int) -> Node:
+    if listing := _listing(element, parent, skipped):
+        return listing
+    tag = _tag_of(element)
+    node = Node(parent, tag, INLINE * (tag == "span"))
+    if depth >= MAX_TREE_DEPTH:
+        node.children.append(text_of(element, skipped))
+    elif tag in ("ul", "ol"):  # Google wraps items in divs
+        items = (item for item in element.iter("li") if next(item.iterancestors("ul", "ol")) is element)
+        node.children += (_node(item, node, skipped, depth + 1) for item in items if not is_within(item, skipped))
+    else:
+        node.children += filter(None, [element.text])
+        for child in element:
+            node.children += [] if child in skipped else [_node(child, node, skipped, depth + 1)]
+            node.children += filter(None, [child.tail])
+    return node
 
-    def __init__(self, skipped: Collection[HtmlElement]) -> None:
-        self._skipped = skipped
 
-    def of(self, element: HtmlElement, depth: int = 0) -> str:
-        blocks: list[str] = []
-        line = ""
-        for piece, stands_alone in [*self._pieces(element, depth), ("", True)]:
-            if stands_alone:
-                blocks += [" ".join(line.replace("****", "").split()), piece]
-                line = ""
-            else:
-                line += piece
-        return "\n\n".join(filter(None, blocks))
+def _tag_of(element: HtmlElement) -> str:
+    if element.get("role") == "heading" or element.tag in ("h2", "h3", "h4"):
+        return "h3"
+    flows = element.tag == "div" and (not is_block(element) or [child.tag for child in element] == ["math"])
+    return "span" if flows or element.tag == "a" else str(element.tag)
 
-    def _pieces(self, parent: HtmlElement, depth: int) -> Iterator[tuple[str, bool]]:
-        """Runs of inline text, and finished blocks (marked True)."""
-        yield parent.text or "", False
-        for child in parent:
-            if child not in self._skipped:
-                yield from self._element(child, depth + 1)
-            yield child.tail or "", False
 
-    def _element(self, element: HtmlElement, depth: int) -> Iterator[tuple[str, bool]]:
-        if depth > DEEPEST_NESTING:
-            yield self._plain(element), True
-        elif element.get("role") == "heading" or element.tag in ("h2", "h3", "h4"):
-            title = self._plain(element)
-            yield title and f"### {title}", True
-        elif element.tag in ("ul", "ol"):
-            yield self._list(element, depth), True
-        elif element.tag == "table":
-            yield self._table(element), True
-        elif code := self._code(element):
-            yield code, True
-        elif element.tag in ("b", "strong"):
-            text = "".join(piece for piece, _ in self._pieces(element, depth))
-            yield text.replace(text.strip(), f"**{text.strip()}**", 1) if text.strip() else text, False
-        elif element.tag in _MATH_JOINERS:
-            parts = [self.of(part, depth) for part in element]
-            yield _MATH_JOINERS[element.tag].join(part if part.isalnum() else f"({part})" for part in parts), False
-        elif is_block(element) and [child.tag for child in element] != ["math"]:
-            yield self.of(element, depth), True
-        else:
-            yield from self._pieces(element, depth)
-
-    def _code(self, element: HtmlElement) -> str:
-        """A `pre`, or the frame around one: its language above, and perhaps "Use code with caution" below."""
-        blocks = list(element.iter("pre"))
-        if len(blocks) != 1 or is_within(blocks[0], self._skipped):
-            return ""
-        frame = [] if element is blocks[0] else lines_of(element, {*self._skipped, *blocks})
-        if element is not blocks[0] and not (len(frame) in (1, 2) and _CODE_LANGUAGE.fullmatch(frame[0])):
-            return ""
-        code = blocks[0].text_content().strip("\n")
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-        return f"{fence}{''.join(frame[:1])}\n{code}\n{fence}"
-
-    def _list(self, element: HtmlElement, depth: int) -> str:
-        own = [item for item in element.iter("li") if next(item.iterancestors("ul", "ol")) is element]
-        items = filter(None, (self.of(item, depth) for item in own if not is_within(item, self._skipped)))
-        lines = []
-        for number, item in enumerate(items, 1):
-            marker = f"{number}. " if element.tag == "ol" else "- "
-            tight = item if "```" in item else item.replace("\n\n", "\n")
-            lines.append(marker + indent(tight, " " * len(marker)).lstrip(" "))
-        return "\n".join(lines)
-
-    def _table(self, table: HtmlElement) -> str:
-        rows = [[self._plain(cell).replace("|", r"\|") for cell in row] for row in table.iter("tr")]
-        if rows:
-            rows.insert(1, ["---"] * len(rows[0]))
-        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-    def _plain(self, element: HtmlElement) -> str:
-        return text_of(element, self._skipped)
+def _listing(element: HtmlElement, parent: Node, skipped: Collection[HtmlElement]) -> Node | None:
+    """A `pre` in its frame: its language above, and perhaps "Use code with caution" below."""
+    blocks = list(element.iter("pre"))
+    if len(blocks) != 1 or element is blocks[0] or is_within(blocks[0], skipped):
+        return None
+    frame = lines_of(element, {*skipped, *blocks})
+    if len(frame) not in (1, 2) or not _CODE_LANGUAGE.fullmatch(frame[0]):
+        return None
+    listing = Node(parent, "pre", attributes={"language": frame[0]})
+    listing.children.append(blocks[0].text_content())
+    return listing

@@ -66,7 +66,7 @@ def test_the_overview_is_markdown_without_its_controls():
         "1. Readable\n   - files\n2. Writable",
         "```js\nif (a)\n  b()\n```",
         "| A | B |\n| --- | --- |\n| 1\\|2 | 3 |",
-        "2^3",
+        "$2^{3}$",
     ]
 
 
