@@ -33,7 +33,7 @@ async def on_grid(url: str, settings: LaunchSettings, locally: Send) -> AsyncIte
         async def send(request: Search | Fetch) -> Outcome:
             if isinstance(request, Search) or any(map(links.is_wrapped, request.urls)):
                 return await locally(request)
-            call = Call(Deadline.after(request.deadline))
+            call = Call(Deadline.after(request.deadline), background=True)
             return await (visit(reader, request, call) if isinstance(request, Visit) else reader.fetch(request, call))
 
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import sys
+from collections.abc import Mapping
 from typing import TextIO
 
 from chromesearch import limits, platforms
@@ -36,11 +37,20 @@ def show(outcome: Outcome, **labels: object) -> None:
 
         outcome = fitted(outcome)
     if as_text:
-        from chromesearch.cli.render import render
-
-        write(sys.stdout, _TERMINAL_CONTROLS.sub("", render(outcome, labels)) + "\n")
+        write(sys.stdout, _text_of(outcome, labels))
     else:
         write(sys.stdout, json_line(outcome, **labels))
+
+
+def _text_of(outcome: Outcome, labels: Mapping[str, object]) -> str:
+    from chromesearch.cli.render import render
+
+    blocks = [block._replace(text=_TERMINAL_CONTROLS.sub("", block.text)) for block in render(outcome, labels)]
+    if not (sys.stdout and sys.stdout.isatty()):
+        return "\n\n".join(block.text for block in blocks) + "\n"
+    from chromesearch.cli.terminal import styled
+
+    return styled(blocks)
 
 
 def progress(news: str) -> None:

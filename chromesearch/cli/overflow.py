@@ -54,5 +54,5 @@ def _shortened(value: Any, chars: int, items: int) -> Any:
     shorter = {name: _shortened(item, chars, items) for name, item in list(value.items())[: items + 40]}
     if "nextOffset" in value and len(value["text"]) > chars:
         start = value.get("offset", 0)
-        shorter |= {"truncated": True, "nextOffset": start if "passages" in value else start + chars}
+        shorter |= {"truncated": True, "nextOffset": None if "passages" in value else start + chars}
     return shorter

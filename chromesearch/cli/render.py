@@ -3,59 +3,78 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from typing import NamedTuple
 
 from chromesearch.jsonline import printed
 from chromesearch.outcomes import Attempt, Failure, Outcome
-from chromesearch.results import Check, Checkup, Page, Pages, Results, Story, parts_of
+from chromesearch.results import Check, Checkup, Crawled, Kind, Page, Results, Story, parts_of
 
 _SAVED = ("file", "images", "screenshot", "savedPage", "overflowFile")
-_SAID_ELSEWHERE = ("status", "reason", "message", "url", "notes", "query", "attempts", *_SAVED)
+_SAID_ELSEWHERE = ("status", "reason", "message", "url", "notes", "query", "attempts", "pages", "urls", *_SAVED)
 
 
-def render(outcome: Outcome, labels: Mapping[str, object] = {}) -> str:
-    parts, fields = ["\n".join(_field(*label) for label in labels.items())], printed(outcome)
+class Form(Enum):
+    PROSE = auto()
+    TITLED = auto()  # its first line is a title
+    MARKDOWN = auto()
+    EXACT = auto()
+
+
+class Block(NamedTuple):
+    text: str
+    form: Form = Form.PROSE
+
+
+def render(outcome: Outcome, labels: Mapping[str, object] = {}) -> list[Block]:
+    blocks, fields = [Block("\n".join(_field(*label) for label in labels.items()))], printed(outcome)
     if not outcome.ok:
         where = f"{outcome.url}: " if isinstance(outcome, Failure) and outcome.url else ""
-        parts.append(f"{where}{outcome.status} ({outcome.reason}): {outcome.message}")
+        blocks.append(Block(f"{where}{outcome.status} ({outcome.reason}): {outcome.message}"))
     match outcome:
         case Results():
-            parts += [*_search(outcome), _tried(outcome.attempts)]
+            blocks += [*_search(outcome), Block(_tried(outcome.attempts))]
         case Failure() if outcome.attempts:
-            parts.append(_tried(outcome.attempts))
+            blocks.append(Block(_tried(outcome.attempts)))
         case Page():
-            parts += _page(outcome)
+            blocks += _page(outcome)
         case Checkup():
-            parts.append("\n".join(map(_check, outcome.checks)))
-        case Pages():
-            pass
+            blocks.append(Block("\n".join(map(_check, outcome.checks))))
         case _:
-            parts.append(
-                "\n".join(_field(name, value) for name, value in fields.items() if name not in _SAID_ELSEWHERE)
-            )
-    parts += [f"{'─' * 60}\n{render(page)}" for page in parts_of(outcome)[1:]]
-    parts.append("\n".join(_field(name, fields[name]) for name in _SAVED if fields.get(name)))
-    parts.append("\n".join(f"Note: {note}" for note in outcome.notes))
-    return "\n\n".join(filter(None, parts))
+            if isinstance(outcome, Crawled):
+                blocks.append(Block(_listed((page.title, page.url) for page in outcome.urls or ())))
+            others = (_field(name, value) for name, value in fields.items() if name not in _SAID_ELSEWHERE)
+            blocks.append(Block("\n".join(others), Form.EXACT))
+    for page in parts_of(outcome)[1:]:
+        blocks += [Block("─" * 60), *render(page)]
+    blocks.append(Block("\n".join(_field(name, fields[name]) for name in _SAVED if fields.get(name)), Form.EXACT))
+    blocks.append(Block("\n".join(f"Note: {note}" for note in outcome.notes)))
+    return [block for block in blocks if block.text]
 
 
-def _search(found: Results) -> list[str]:
-    parts = [f"Searched instead for: {found.corrected_query}"] if found.corrected_query else []
+def _search(found: Results) -> list[Block]:
+    blocks = [Block(f"Searched instead for: {found.corrected_query}")] if found.corrected_query else []
     if answer := found.answer:
-        parts += [answer.kind.replace("_", " ").capitalize(), answer.text, answer.url or ""]
+        title = answer.kind.replace("_", " ").capitalize()
+        blocks += [Block(title, Form.TITLED), Block(answer.text, Form.MARKDOWN), Block(answer.url or "")]
     if overview := found.ai_overview:
-        sources = "\n".join(f"- {source.title}: {source.url}" for source in overview.references)
-        parts += ["AI Overview", overview.text, sources]
-    parts += ["Results"] if answer or overview else []
+        blocks += [Block("AI Overview", Form.TITLED), Block(overview.text, Form.MARKDOWN)]
+    blocks += [Block("Results", Form.TITLED)] if answer or overview else []
     for rank, hit in enumerate(found.results, 1):
         summary = " · ".join(filter(None, (hit.date, hit.snippet)))
         site = f"On {hit.site}" if hit.unresolved and hit.site else ""
-        parts.append("\n   ".join(filter(None, (f"{rank}. {hit.title}", site, hit.url, summary))))
-    if found.top_stories:
-        parts += ["Top stories", "\n".join(map(_story, found.top_stories))]
-    if found.related_questions:
-        parts += ["People also ask", "\n".join(f"- {question}" for question in found.related_questions)]
-    return parts
+        blocks.append(Block("\n   ".join(filter(None, (f"{rank}. {hit.title}", site, hit.url, summary))), Form.TITLED))
+    lists = {
+        "Top stories": "\n".join(map(_story, found.top_stories)),
+        "People also ask": "\n".join(f"- {question}" for question in found.related_questions),
+        "The overview's sources": _listed((one.title, one.url) for one in overview.references) if overview else "",
+    }
+    return blocks + [Block(f"{title}\n\n{entries}", Form.TITLED) for title, entries in lists.items() if entries]
+
+
+def _listed(links: Iterable[tuple[str | None, str]]) -> str:
+    return "\n".join(f"- {title}: {url}" if title else f"- {url}" for title, url in links)
 
 
 def _story(story: Story) -> str:
@@ -66,12 +85,25 @@ def _tried(attempts: list[Attempt]) -> str:
     return "Tried: " + ", ".join(f"{one.engine} ({one.reason or 'ok'})" for one in attempts) if attempts[1:] else ""
 
 
-def _page(page: Page) -> list[str]:
+def _page(page: Page) -> list[Block]:
     credit = " · ".join(filter(None, (page.site_name, page.byline, page.published)))
-    outline = (f"{one.offset:>8}  {'#' * one.level} {one.title}" for one in page.outline or ())
-    more = f"Read on with --offset {page.next_offset}." if page.truncated and page.text else ""
-    heading = "\n".join(filter(None, (page.title, page.final_url, credit)))
-    return [heading, "\n".join(outline), page.html or page.text.rstrip(), more]
+    outline = (
+        f"{one.offset:>8}  {'#' * one.level} {one.title}" + f" (page {one.page})" * bool(one.page)
+        for one in page.outline or ()
+    )
+    is_markdown = not page.html and page.kind != Kind.TEXT
+    after = (
+        "" if page.match_count is None else f"Matches: {page.match_count}",
+        "" if page.next_offset is None else f"Read on with --offset {page.next_offset}.",
+        f"Next page: {page.next_page}" if page.next_page else "",
+    )
+    return [
+        Block("\n".join(filter(None, (page.title, page.final_url, credit))), Form.TITLED),
+        Block("\n".join(outline), Form.EXACT),
+        Block(page.html or page.text.rstrip(), Form.MARKDOWN if is_markdown else Form.EXACT),
+        Block(_listed((link.text, link.url) for link in page.links or ())),
+        Block("\n".join(filter(None, after))),
+    ]
 
 
 def _check(check: Check) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from chromesearch import limits
 from chromesearch.crawl.crawler import Crawler, Step
@@ -20,7 +20,6 @@ _MOST_FAILURES_SHOWN = 5
 _GOOD_ANSWER = 0.7  # the share of the question that one paragraph holds
 _PATIENCE_AFTER_GOOD = 4  # pages in a row that do no better
 _PATIENCE = 10
-_LEAST_PART = 200
 
 
 async def answer(crawler: Crawler, steps: AsyncIterator[Step], request: Crawl) -> Crawled:
@@ -39,16 +38,19 @@ async def answer(crawler: Crawler, steps: AsyncIterator[Step], request: Crawl) -
     if failures[_MOST_FAILURES_SHOWN:]:
         crawled.notes.append(f"{len(failures)} pages could not be read; the last {_MOST_FAILURES_SHOWN} are listed.")
     assert crawled.pages is not None
-    crawled.pages[:0] = (_passages if crawler.question else _one_text)(documents, request, crawled)
+    choose = _passages if crawler.question else _one_text
+    crawled.pages[:0] = choose(documents, request, crawled)
     return crawled
 
 
-def _passages(documents: list[Document], request: Crawl, crawled: Crawled) -> list[Page]:
+def _passages(documents: list[Document], request: Crawl, crawled: Crawled) -> Sequence[Page | Failure]:
     """Only of the pages that give any."""
     if request.focus:
         documents = [one for one in documents if not is_list_of_links(one.text)] or documents
-    pages = budget.answering_pages(documents, fetch_of(request, request.max_chars), size_of(crawled)).pages
-    return [page for page in pages if isinstance(page, Page)]
+    answering = budget.answering_pages(documents, fetch_of(request, request.max_chars), size_of(crawled))
+    crawled.match_count = answering.match_count
+    crawled.notes += answering.notes
+    return answering.pages
 
 
 def _one_text(documents: list[Document], request: Crawl, crawled: Crawled) -> list[Page]:

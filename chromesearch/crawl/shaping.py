@@ -12,12 +12,12 @@ from chromesearch.results import Page
 
 
 def fetch_of(request: Crawl, max_chars: int | None) -> Fetch:
-    return Fetch(request.url, max_chars=max_chars, focus=request.focus, pdf_pages=request.pdf_pages)
+    return Fetch(request.url, max_chars=max_chars, focus=request.focus, find=request.find, pdf_pages=request.pdf_pages)
 
 
 def own_part(document: Document, repeats: Repeats, request: Fetch, is_named_only: bool = False) -> Page:
     """Without what other pages repeat."""
-    start, end = (0, len(document.text)) if request.focus else repeats.own_span(document.text)
+    start, end = (0, len(document.text)) if request.selects else repeats.own_span(document.text)
     (page,) = budget.each_page([replace(document, text=document.text[:end])], replace(request, offset=start))
     assert isinstance(page, Page)
     page.text_length = len(document.text)

@@ -1,5 +1,7 @@
 """A URL read whole, before any budget is applied. This is what the cache holds."""
 
+from pathlib import Path
+
 from msgspec import Struct, field
 
 from chromesearch.deadline import timestamp
@@ -54,6 +56,15 @@ class Document(Struct, dict=True):  # the dict keeps what is worked out from the
     @property
     def saved_paths(self) -> list[str]:
         return [path for path in (self.file, self.screenshot, *self.images, *self.gap_images) if path]
+
+    def digest(self) -> str:
+        """Of all its text, or of its file where the text is not all of it."""
+        import hashlib  # every caller loads this module
+
+        if self.kind in (Kind.PAGE, Kind.TEXT) or not self.file or (self.is_parsed and self.text and not self.missing):
+            return hashlib.blake2s(self.text.encode(errors="replace")).hexdigest()[:16]
+        with Path(self.file).open("rb") as file:
+            return hashlib.file_digest(file, "blake2s").hexdigest()[:16]
 
     def lacks(self, missing: Missing, note: str) -> None:
         self.missing += [missing] * (missing not in self.missing)

@@ -69,18 +69,22 @@ class Reader:
     async def read(
         self, request: Fetch, call: Call, shape: Shape, most_chars: float = math.inf
     ) -> list[Page | Failure]:
-        """In order; a page that fails is its failure, and does not sink the rest.
-
-        A long document is parsed only up to `most_chars` for passages to be chosen from.
-        """
-        tabs = Tabs(self._source, call, allow_private=request.allow_private, ephemeral=request.ephemeral)
-        job = _Job(request, call, tabs, Parsing(self._parser, request, call.deadline, most_chars))
-        reads = await asyncio.gather(*(self._one(url, job) for url in request.urls))
+        """A long document is parsed only up to `most_chars` for passages to be chosen from."""
+        reads = await self.whole(request, call, most_chars)
         pages = await asyncio.to_thread(shape, [read if isinstance(read, Failure) else read.document for read in reads])
         for read, page in zip(reads, pages, strict=True):
-            if isinstance(read, Copy) and read.copies and isinstance(page, Page) and (named := budget.offsets_in(page)):
-                await read.copies.named(read.document, named, read.in_passing)
+            if isinstance(read, Copy) and isinstance(page, Page):
+                if read.copies and (named := budget.offsets_in(page)):
+                    await read.copies.named(read.document, named, read.in_passing)
+                if call.background:
+                    page.digest = await asyncio.to_thread(read.document.digest)
         return pages
+
+    async def whole(self, request: Fetch, call: Call, most_chars: float = math.inf) -> list[Copy | Failure]:
+        """In order; a page that fails is its failure, and does not sink the rest."""
+        tabs = Tabs(self._source, call, allow_private=request.allow_private, ephemeral=request.ephemeral)
+        job = _Job(request, call, tabs, Parsing(self._parser, request, call.deadline, most_chars))
+        return await asyncio.gather(*(self._one(url, job) for url in request.urls))
 
     async def _one(self, url: str, job: _Job) -> Copy | Failure:
         try:
@@ -159,11 +163,8 @@ class Reader:
 
         async def load(tab: Tab) -> tuple[Document, bool]:
             deadline = _page_deadline(request, by)  # time spent waiting for Chrome or for a tab is not the page's
-            page, document, signed_out = (
-                PageReader(tab, url, request, deadline, self._files),
-                None,
-                tabs.is_signed_out(),
-            )
+            page = PageReader(tab, url, request, deadline, self._files)
+            document, signed_out = None, tabs.is_signed_out()
             async with asyncio.timeout(deadline.left):
                 await tab.open(target)
                 while document is None:

@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from chromesearch.call import Call
-from chromesearch.outcomes import Failure, Outcome
-from chromesearch.read.document import Document, Visited
+from chromesearch.outcomes import Failure
+from chromesearch.read.document import Visited
 from chromesearch.read.reader import Reader
 from chromesearch.requests import Visit
-from chromesearch.results import Page
 
 
-async def visit(reader: Reader, request: Visit, call: Call) -> Outcome:
-    from chromesearch.read.bounds import refusal
-
-    read: list[Document | Failure] = []
-
-    def take(documents: Sequence[Document | Failure]) -> list[Page | Failure]:
-        read.extend(documents)
-        return [None]  # type: ignore[list-item]
+async def visit(reader: Reader, request: Visit, call: Call) -> Visited | Failure:
+    from chromesearch.read.bounds import refusal  # few keepers ever crawl
 
     def may_open(url: str) -> bool:
         return url == request.urls[0].partition("#")[0] or not refusal(request.bounds, url)
 
-    await reader.read(request, replace(call, may_open=may_open), take)
-    return Visited(read[0]) if isinstance(read[0], Document) else read[0]
+    (read,) = await reader.whole(request, replace(call, may_open=may_open))
+    return read if isinstance(read, Failure) else Visited(read.document)

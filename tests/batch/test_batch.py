@@ -129,6 +129,7 @@ def test_the_documented_crontab_line_gets_fresh_results_on_its_second_night(web,
     (tmp_path / "chromesearch").symlink_to(ROOT)
     (tmp_path / "nightly").mkdir()
     (tmp_path / "nightly/list.txt").write_text(QUERY)
+    (tmp_path / "nightly/last.jsonl").touch()
     fresh.profile = fresh.env["GSEARCH_PROFILE"] = str(tmp_path / ".dsh-chrome-google")
     Path(fresh.profile).mkdir()
     settings = f'proxy = "{web.origin}"\nchrome_args = "{fresh.env["GSEARCH_CHROME_ARGS"]}"\n'
@@ -139,6 +140,7 @@ def test_the_documented_crontab_line_gets_fresh_results_on_its_second_night(web,
         subprocess.run(["env", "-i", f"HOME={tmp_path}", "PATH=/usr/bin:/bin", "sh", "-c", tonight], check=True)
     nights = [json.loads(path.read_text()) for path in sorted((tmp_path / "nightly").glob("2*.jsonl"))]
     assert [night["results"][0]["url"] for night in nights] == [url for _, url, _ in numbered([1, 2])]
+    assert [night["change"] for night in nights] == ["new", "changed"]
 
 
 def test_the_deadline_ends_a_long_list_and_records_only_what_was_tried(web, tool, job):

@@ -62,21 +62,42 @@ def test_r19_output_is_utf8_under_any_locale(web, tool):
     )
 
 
-@pytest.mark.parametrize("flags", [[], ["--json"]])
-def test_a_terminal_gets_no_control_characters_from_a_page(web, tool, flags):
-    web["*"] = Reply("Plain \x1b[2J\x07\x9b31m words", content_type="text/plain; charset=utf-8")
+def on_a_terminal(tool, *arguments, **variables):
     ours, theirs = pty.openpty()
-    subprocess.run([COMMAND, "fetch", "https://site.example/a.txt", *flags], env=tool.env, stdout=theirs, check=True)
+    env = tool.env | {"TERM": "xterm", "COLUMNS": "60", **variables}
+    subprocess.run([COMMAND, *arguments], env=env, stdout=theirs, check=True)
     shown = os.read(ours, 9999).decode()
     os.close(ours), os.close(theirs)
-    assert "words" in shown and shown.startswith("{") == bool(flags)
-    assert not re.search("[\x1b\x07\x9b]", shown)
+    return shown.replace("\r\n", "\n")
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_terminal_gets_no_control_characters_from_a_page(web, tool, flags):
+    web["*"] = Reply("Plain \x1b[2J\x07\x9b31m [red]words", content_type="text/plain; charset=utf-8")
+    shown = on_a_terminal(tool, "fetch", "https://site.example/a.txt", *flags)
+    assert "[red]words" in shown and shown.startswith("{") == bool(flags)
+    assert not re.search("[\x1b\x07\x9b]", re.sub(r"\x1b\[[\d;]+m", "", shown))
+
+
+def test_a_terminal_gets_wrapped_and_styled_text_unless_it_wants_no_colour(web, tool):
+    code, address = "x = a ** b ** c  # " + "long " * 20 + "line", "https://site.example/" + "long" * 20
+    words = f'<li>{"Tides turn. " * 9}<b>Bold</b> 10<sup>6</sup> <a href="{address}">link</a> {"潮汐" * 40}</li>'
+    web["*"] = f'<meta charset="utf-8"><main><h2>Tides</h2><ul>{words}</ul><pre>{code}</pre></main>'
+    arguments = ("fetch", "https://site.example/styled", "--max-age", "0")
+    styled, plain = on_a_terminal(tool, *arguments), on_a_terminal(tool, *arguments, NO_COLOR="1")
+    assert "\x1b[1mBold\x1b[0m" in styled and "\x1b" not in plain and "**Bold**" in plain
+    for shown in (re.sub(r"\x1b\[[\d;]+m", "", styled), plain):
+        too_long = [line for line in shown.splitlines() if len(line) + line.count("潮") * 2 > 61]
+        assert [address in too_long[0], too_long[1:]] == [True, [code]]
+        assert "\n  Tides turn." in shown or "\n  turn." in shown
+        assert "10<sup>6</sup>" in shown and shown.count("潮") == 40
 
 
 def test_text_shows_the_overview_and_the_results(web, tool):
     web[GOOGLE] = serps.google(overview=serps.google_overview("<p>In pieces.</p>", [("Docs", URLS[0])]))
     shown = tool.start("search", QUERY, "--text", "--max-age", "0").communicate()[0].decode()
-    assert shown.startswith(f"AI Overview\n\nIn pieces.\n\n- Docs: {URLS[0]}\n\nResults\n\n1. Stream | Node.js")
+    assert shown.startswith("AI Overview\n\nIn pieces.\n\nResults\n\n1. Stream | Node.js")
+    assert shown.endswith(f"The overview's sources\n\n- Docs: {URLS[0]}\n")
 
 
 def test_a_script_works_from_any_folder_under_another_python(web, tool, tmp_path):

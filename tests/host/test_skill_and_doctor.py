@@ -35,7 +35,7 @@ def test_the_skill_goes_into_a_project_or_any_folder(tool, tmp_path, monkeypatch
 
 def test_doctor_walks_the_launch_path_and_names_a_fix(tool):
     steps = [check["name"] for check in tool("doctor")["checks"]]
-    assert steps == ["browser", "driver", "profile", "sandbox", "driver port", "proxy", "display", "skill"]
+    assert steps == ["browser", "driver", "profile", "sandbox", "driver port", "proxy", "display", "ocr", "skill"]
     broken = tool("doctor", CHROME_PATH="/nowhere")
     assert verdict(broken) == ("error", "unhealthy") and "CHROME_PATH" in broken["message"]
 
