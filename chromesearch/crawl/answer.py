@@ -17,7 +17,7 @@ from chromesearch.requests import Crawl
 from chromesearch.results import Crawled, Page
 
 _MOST_FAILURES_SHOWN = 5
-_GOOD_ANSWER = 0.7  # the share of the question that one paragraph holds
+_GOOD_ANSWER = 0.8  # the share of the question that one paragraph holds
 _PATIENCE_AFTER_GOOD = 4  # pages in a row that do no better
 _PATIENCE = 10
 
@@ -27,8 +27,9 @@ async def answer(crawler: Crawler, steps: AsyncIterator[Step], request: Crawl) -
     async for step in steps:
         if not step.trail.is_repeat:
             read.append(step.read)
-        if request.focus and crawler.question:
-            share = crawler.question.answered_by(step.read) if isinstance(step.read, Document) else 0
+        is_hub = isinstance(step.read, Document) and is_list_of_links(step.read.text)  # it is only on the way
+        if request.focus and crawler.scent and not is_hub:
+            share = crawler.scent.answered_by(step.read) if isinstance(step.read, Document) else 0
             best, unhelpful = max(best, share), 0 if share > best else unhelpful + 1
             if unhelpful >= (_PATIENCE_AFTER_GOOD if best >= _GOOD_ANSWER else _PATIENCE):
                 break
@@ -38,7 +39,7 @@ async def answer(crawler: Crawler, steps: AsyncIterator[Step], request: Crawl) -
     if failures[_MOST_FAILURES_SHOWN:]:
         crawled.notes.append(f"{len(failures)} pages could not be read; the last {_MOST_FAILURES_SHOWN} are listed.")
     assert crawled.pages is not None
-    choose = _passages if crawler.question else _one_text
+    choose = _passages if crawler.scent else _one_text
     crawled.pages[:0] = choose(documents, request, crawled)
     return crawled
 

@@ -13,7 +13,7 @@ from chromesearch.crawl.addresses import key_of
 from chromesearch.crawl.frontier import Frontier
 from chromesearch.crawl.guest import Guest
 from chromesearch.crawl.listings import listed_pages
-from chromesearch.crawl.promise import Lead, Question, in_reading_order
+from chromesearch.crawl.promise import Scent, in_reading_order
 from chromesearch.outcomes import Failure, Problem, Reason, Record, failed
 from chromesearch.read.bounds import refusal, site_key
 from chromesearch.read.document import Document
@@ -42,7 +42,7 @@ class Step(NamedTuple):
 class Crawler:
     def __init__(self, guest: Guest, request: Crawl, on_page: Callable[[int, int], object]) -> None:
         self.guest = guest
-        self.question = Question(words) if (words := request.focus or request.find) else None
+        self.scent = Scent(words) if (words := request.focus or request.find) else None
         self.frontier = Frontier(guest.bounds)
         self.visited = 0
         self._request = request
@@ -59,7 +59,7 @@ class Crawler:
     @property
     def _width(self) -> int:
         """A chapter that is to read as one text is followed a page at a time."""
-        is_one_text = not (self.question or self._request.out or self._request.map)
+        is_one_text = not (self.scent or self._request.out or self._request.map)
         return 1 if is_one_text and self._has_next_page else self.guest.width
 
     async def start(self) -> Step:
@@ -93,7 +93,7 @@ class Crawler:
 
     async def steps(self) -> AsyncGenerator[Step, None]:
         """The later pages, in the order in which they were asked for."""
-        may_look_up = self.question is not None
+        may_look_up = self.scent is not None
         try:
             while True:
                 while len(self._reading) < min(self._width, self._request.max_pages - self.visited):
@@ -118,9 +118,9 @@ class Crawler:
             await asyncio.gather(*self._reading, return_exceptions=True)
 
     async def _look_up_unlinked(self) -> None:
-        assert self.question
+        assert self.scent
         async for url, title, description in listed_pages(self.guest):
-            self.frontier.offer(url, self.question.promise_of(url, f"{title} {description}"))
+            self.frontier.offer(url, self.scent.promise_of(url, f"{title} {description}"))
 
     def _confine(self, folder: str) -> None:
         self.guest.confine(folder, self._request.include or [])
@@ -140,8 +140,8 @@ class Crawler:
             return Step(url, read, Trail(is_repeat=True))
         trail = Trail(marks=list({exact, loose}))
         if loose not in self._marks:
-            leads: Iterable[Lead] = self.question.leads(read) if self.question else in_reading_order(read, self.visited)
-            for lead in leads:
+            scent, turn = self.scent, self.visited
+            for lead in scent.leads(read, is_first=turn == 1) if scent else in_reading_order(read, turn):
                 promise = round(lead.promise, 3)
                 if address := self.frontier.offer(lead.url, promise, lead.label, read.final_url, lead.is_next):
                     trail.found[address] = promise

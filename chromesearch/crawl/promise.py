@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
+
 from chromesearch.read.document import Document
+from chromesearch.text.meaning import Numbers, likeness, rarity, vectors_of
+from chromesearch.text.question import Question, symbol_pattern
 from chromesearch.text.syntax import LINK
 from chromesearch.text.terms import STOP_WORDS, stem, words
 
 _AROUND_CHARS = 200
 _AROUND_WEIGHT = 0.6  # of a word beside the link, against one in it
 _SOURCE_WEIGHT = 0.25  # of how well the page that links matches
-_HUB_PROMISE = 0.3
+_OTHER_LINKS_WEIGHT = 0.3  # of what all the links to a page say together
+_HUB_PROMISE = 0.9  # an index says what every other page is about
+_SECTION_PROMISE = 0.3
+_SYMBOL_WEIGHT = 2
 _HUB = re.compile(
-    r"(?i)\b(?:contents|index|reference|site ?map|all pages|documentation|docs|manual|guide|api)\b|目录|索引"
+    r"(?i)\W*(?:(?:(?:complete|full|general|global|module) )*index(?: on one page)?|(?:(?:\w+ )?table of )?contents"
+    r"|site ?map|all pages|目录|索引)\W*(?:\(.*\))?"
 )
+_SECTION = re.compile(r"(?i)(?:\w+ )?(?:reference|documentation|docs|manual|guides?|api|faq|help)|文档|手册|指南")
 _TARGET = re.compile(r"\]\((\S+)\)$")
 
 _stem = lru_cache(50_000)(stem)
@@ -41,55 +48,71 @@ def in_reading_order(document: Document, turn: int) -> Iterator[Lead]:
     yield from (Lead(url, label, 0) for label, url in document.links)
 
 
-class Question:
-    def __init__(self, text: str) -> None:
-        asked = words(text)
-        self._terms = {_stem(word) for word in [word for word in asked if word not in STOP_WORDS] or asked}
-        self._holders: Counter[str] = Counter()  # of each term, among the links and lines seen
-        self._seen = 0
+class Scent:
+    """A text's match is a number for each of a question's words and symbols: 1 for it, and less for a related one."""
 
-    def leads(self, document: Document) -> list[Lead]:
+    def __init__(self, text: str) -> None:
+        asked = Question(text, "english")
+        self._terms = list(asked.words) or [text]
+        self._vectors = vectors_of(self._terms)
+        self._symbols = list(map(symbol_pattern, asked.symbols))
+        self._rarity = np.append(rarity(self._terms), [_SYMBOL_WEIGHT] * len(self._symbols))
+        self._holders = np.zeros(len(self._rarity))  # among the links seen
+        self._seen = 0
+        self._match_of_word = lru_cache(100_000)(self._likeness)
+
+    def leads(self, document: Document, is_first: bool) -> list[Lead]:
         links = [*_links_in(document.text), *((url, label, "") for label, url in document.links)]
-        if document.next_page:
-            links.append((document.next_page, "", ""))
-        weighed = [(self._terms_in(f"{label} {_wording(url)}"), self._terms_in(around)) for url, label, around in links]
-        self._count(inside | around for inside, around in weighed)
-        source = _SOURCE_WEIGHT * self._share(self._terms_in(document.title or ""))
+        links += [(document.next_page, "", "")] if document.next_page else []
+        matches = [
+            np.maximum(self._match(f"{label} {_wording(url)}"), _AROUND_WEIGHT * self._match(around))
+            for url, label, around in links
+        ]
+        self._holders += sum(match >= _AROUND_WEIGHT for match in matches)
+        self._seen += len(matches)
+        together: dict[str, Numbers] = {}
+        for (url, _, _), match in zip(links, matches, strict=True):
+            page = url.partition("#")[0]
+            together[page] = np.maximum(together.get(page, match), match)
+        weights, source = self._weights(), _SOURCE_WEIGHT * self._match(document.title or "")
         leads = []
-        for (url, label, _), (inside, around) in zip(links, weighed, strict=True):
-            share = self._share(inside) + _AROUND_WEIGHT * self._share(around - inside)
-            is_hub = len(label) < 40 and _HUB.search(label)
-            leads.append(Lead(url, label, share + source + _HUB_PROMISE * bool(is_hub), url == document.next_page))
+        for (url, label, _), match in zip(links, matches, strict=True):
+            share = (match + source + _OTHER_LINKS_WEIGHT * together[url.partition("#")[0]]) @ weights
+            share += _HUB_PROMISE * bool("#" not in url and _HUB.fullmatch(label))
+            share += _SECTION_PROMISE * bool(is_first and _SECTION.fullmatch(label))
+            leads.append(Lead(url, label, float(share), url == document.next_page))
         return leads
 
     def promise_of(self, url: str, wording: str) -> float:
-        return self._share(self._terms_in(f"{wording} {_wording(url)}"))
+        return float(self._match(f"{wording} {_wording(url)}") @ self._weights())
 
     def answered_by(self, document: Document) -> float:
-        """How much of the question the page's best paragraph holds, with the heading above it: from 0 to 1."""
-        heading, paragraphs = set[str](), []
+        """How much of the question the page's best paragraph or row holds, with the heading above it: up to 1."""
+        heading, best, weights = self._match(""), 0.0, self._weights()
         for block in document.text.split("\n\n"):
             if block.startswith("#"):
-                heading = self._terms_in(LINK.sub(r"\1", block))
+                heading = self._match(LINK.sub(r"\1", block))
             elif not is_list_of_links(block):
-                paragraphs += [heading | self._terms_in(line) for line in LINK.sub(r"\1", block).split("\n|")]
-        return max(map(self._share, paragraphs), default=0)
+                rows = LINK.sub(r"\1", block).split("\n|")
+                best = max(best, *(float((np.maximum(heading, self._match(row)) > 0.9) @ weights) for row in rows))
+        return best
 
-    def _count(self, found: Iterable[set[str]]) -> None:
-        for terms in found:
-            self._holders.update(terms)
-            self._seen += 1
+    def _likeness(self, word: str) -> Numbers:
+        root = _stem(word)
+        alike = likeness(vectors_of([root]), self._vectors)[0] * (word not in STOP_WORDS)
+        match: Numbers = np.maximum(alike, [root == term for term in self._terms])
+        return match
 
-    def _terms_in(self, text: str) -> set[str]:
-        return self._terms.intersection(map(_stem, words(text)))
+    def _match(self, text: str) -> Numbers:
+        of_words = np.max([self._match_of_word(word) for word in {"", *words(text)}], axis=0)
+        match: Numbers = np.append(of_words, [bool(symbol.search(text)) for symbol in self._symbols])
+        return match
 
-    def _share(self, terms: set[str]) -> float:
-        """Of the question, with its rare words counting for more."""
-
-        def rarity(term: str) -> float:
-            return math.log(1 + (self._seen + 1) / (self._holders[term] + 5))
-
-        return sum(map(rarity, terms)) / sum(map(rarity, self._terms)) if terms else 0
+    def _weights(self) -> Numbers:
+        """They add up to 1. A word that is rare on the site and in English counts for more."""
+        rare = np.log(1 + (self._seen + 1) / (self._holders + 5)) * self._rarity
+        weights: Numbers = rare / rare.sum()
+        return weights
 
 
 def is_list_of_links(text: str) -> bool:

@@ -29,7 +29,7 @@ class _Saved(Line):
 
 async def save(crawler: Crawler, steps: AsyncIterator[Step], request: Crawl, out: Path) -> Crawled:
     repeats, failures = Repeats(), 0
-    is_whole = request.max_chars is None and not crawler.question
+    is_whole = request.max_chars is None and not crawler.scent
     fetch = fetch_of(request, 0 if is_whole else request.max_chars)
     folder = _folder_in(out.expanduser(), web_url(request.url))
 

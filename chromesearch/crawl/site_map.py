@@ -52,12 +52,12 @@ async def site_map(crawler: Crawler, steps: AsyncIterator[Step], request: Crawl)
     if not is_listed:
         async for step in steps:
             add_from(step)
-            if not crawler.question and sum(map(size, pages.values())) > room:
+            if not crawler.scent and sum(map(size, pages.values())) > room:
                 break
 
     urls, crawled = list(pages.values()), Crawled(crawler.visited, crawler.unvisited)
-    if question := crawler.question:
-        urls.sort(key=lambda page: -question.promise_of(page.url, page.title or ""))
+    if scent := crawler.scent:
+        urls.sort(key=lambda page: -scent.promise_of(page.url, page.title or ""))
     crawled.urls = [page for page in urls if (room := room - size(page)) >= 0]
     if more := len(urls) - len(crawled.urls):
         crawled.notes.append(

@@ -6,6 +6,7 @@ It needs Debian's python3.11-doc and postgresql-doc-15. The questions and their 
 """
 
 import functools
+import os
 import re
 import sys
 import tempfile
@@ -14,6 +15,8 @@ import time
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from chromesearch import Client
+from tests.standins.tool import CHROME_ARGS
+from tests.standins.web import Web
 
 FOLDERS = {"python": "/usr/share/doc/python3.11/html", "postgres": "/usr/share/doc/postgresql-doc-15/html"}
 # The rules for choosing links were developed with the first set in view, and never with the second.
@@ -77,8 +80,9 @@ def serve(folder):
 
 
 def main(names):
+    os.environ["GSEARCH_CHROME_ARGS"] = CHROME_ARGS
     homes = {manual: serve(folder) for manual, folder in FOLDERS.items()}
-    with tempfile.TemporaryDirectory() as profile, Client(profile, proxy="http://127.0.0.1:9") as client:
+    with Web() as web, tempfile.TemporaryDirectory() as profile, Client(profile, proxy=web.origin) as client:
         try:
             for name in names:
                 answered = 0
