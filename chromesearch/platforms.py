@@ -119,6 +119,12 @@ def user_agent_platform(system: str = sys.platform) -> str:
     return names.get(system, "X11; Linux x86_64")
 
 
+def system_version() -> str:
+    if sys.platform == "win32":
+        return str(sys.getwindowsversion().build)
+    return os.uname().release
+
+
 def signing_command(program: Path, system: str = sys.platform) -> list[str] | None:
     """Apple silicon refuses to run a program that changed after it was signed."""
     return ["codesign", "--force", "--sign", "-", str(program)] if system == "darwin" else None

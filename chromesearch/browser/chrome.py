@@ -27,7 +27,12 @@ from chromesearch.urls import origin_of
 if TYPE_CHECKING:
     from chromesearch.browser.launcher import Session
 
-_HOLD_PAGES = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": [{"type": "page"}]}
+_HOLD_PAGES = {
+    "autoAttach": True,
+    "waitForDebuggerOnStart": True,
+    "flatten": True,
+    "filter": [{"type": "page"}, {"type": "shared_worker"}],
+}
 # A tab that is behind another gets one frame a second, and many pages draw their text frame by frame.
 _OWN_WINDOW = {"newWindow": True, "background": True, "width": WIDTH, "height": HEIGHT}
 _COMMAND_SECONDS = 15
@@ -123,12 +128,10 @@ class Chrome:
         if self.keeps_spare and self._spare is None and not self._tunnel.lost:
             self._spare = self._chore(self._new_tab(None))
 
-    async def first_tab(self, rules: Rules) -> Tab:
-        """The tab that Chrome opened with, so that a window shows no other. It lasts as long as Chrome."""
-        target = self._tunnel.first_tab
+    async def front_tab(self, rules: Rules) -> Tab:
+        """A tab in front of the one that Chrome opened with, which the driver marks. It lasts as long as Chrome."""
         async with self._answering():
-            attached = await self._tunnel.cdp(None, "Target.attachToTarget", targetId=target, flatten=True)
-            tab = await self._prepared(target, attached["sessionId"])
+            tab = await self._new_tab(None, own_window=False)
             await tab.obey(rules)
         return tab
 
@@ -184,9 +187,9 @@ class Chrome:
             self._tunnel.abandon()
             raise browser_lost() from None
 
-    async def _new_tab(self, jar: str | None) -> Tab:
-        where = {"browserContextId": jar} if jar else {}
-        creating = self._chore(self._tunnel.cdp(None, "Target.createTarget", url="about:blank", **_OWN_WINDOW, **where))
+    async def _new_tab(self, jar: str | None, own_window: bool = True) -> Tab:
+        where = ({"browserContextId": jar} if jar else {}) | (_OWN_WINDOW if own_window else {})
+        creating = self._chore(self._tunnel.cdp(None, "Target.createTarget", url="about:blank", **where))
         self._creating.add(creating)
         try:
             target = (await creating)["targetId"]
@@ -197,8 +200,19 @@ class Chrome:
     async def _prepared(self, target: str, session: str, jar: str | None = None) -> Tab:
         download = partial(self._downloads.save, target, jar) if self._downloads else None
         tab = Tab(self._tunnel, target, session, self._proxy, download)
-        await tab.prepare()
+        tab.observe(self._on_tab_event)
+        await asyncio.gather(self._identify(session), tab.prepare())
         return tab
+
+    def _on_tab_event(self, name: str, event: Message) -> None:
+        """This comes before the tab lets its new child run. A dedicated worker takes after its frame."""
+        if name == "Target.attachedToTarget" and event["targetInfo"]["type"] in ("iframe", "service_worker"):
+            self._chore(self._identify(event["sessionId"]))
+
+    async def _identify(self, session: str) -> None:
+        if identity := self._session.identity:
+            with contextlib.suppress(CommandFailed):  # it has gone
+                await self._tunnel.cdp(session, "Emulation.setUserAgentOverride", **msgspec.to_builtins(identity))
 
     async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:
         await self._close(await opening)
@@ -223,7 +237,10 @@ class Chrome:
     def _on_browser_event(self, name: str, event: Message) -> None:
         if self._downloads:
             self._downloads.on_event(name, event)
-        if name == "Target.attachedToTarget" and event["waitingForDebugger"]:
+        if name == "Target.attachedToTarget" and event["targetInfo"]["type"] == "shared_worker":
+            self._chore(self._identify(event["sessionId"]))
+            self._chore(self._tunnel.cdp(event["sessionId"], "Runtime.runIfWaitingForDebugger"))
+        elif name == "Target.attachedToTarget" and event["waitingForDebugger"]:
             self._sessions[event["targetInfo"]["targetId"]] = event["sessionId"]
             self._chore(self._close_unless_ours(event["targetInfo"]["targetId"], event["sessionId"]))
 

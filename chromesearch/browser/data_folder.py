@@ -10,6 +10,7 @@ from chromesearch.browser import processes
 from chromesearch.store.record import read_record, write_record
 
 DOWNLOADS = "incoming"
+SCRATCH = "scratch"  # holds the throwaway ones
 # A killed Chrome's locks, the tabs that it would restore, and the one component that it loads code from.
 _LEFTOVERS = (
     "SingletonLock",

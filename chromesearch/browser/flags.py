@@ -95,13 +95,24 @@ def driven_flags(
     flags.append("--ip-address-space-overrides=" + ",".join(f"{address}=public" for address in public))
     if not headed:
         flags += ["--headless", "--screen-info={1920x1080}"]
-    if browser:
-        flags.append(f"--user-agent={user_agent(browser)}")
+    if browser and (agent := corrected_user_agent(settings, browser, headed)):
+        flags.append(f"--user-agent={agent}")
     return _merged(*flags, *settings.chrome_args)
 
 
-def user_agent(browser: Browser) -> str:
-    """What this browser says of itself when it has a window. Clearance cookies are tied to it."""
+def asking_flags(settings: LaunchSettings, folder: Path, sandbox: bool) -> list[str]:
+    """For the start that only asks the browser what it is. It can reach no host."""
+    unused, offline = "--disable-features=" + ",".join(_UNUSED_FEATURES), "--host-resolver-rules=MAP * ~NOTFOUND"
+    return _merged(*_common(settings, folder, sandbox), unused, *settings.chrome_args, offline)
+
+
+def corrected_user_agent(settings: LaunchSettings, browser: Browser, headed: bool) -> str | None:
+    """What this browser says of itself when it has a window. Clearance cookies are tied to it.
+
+    None where it has one, or the user has chosen what it says.
+    """
+    if headed or any(flag.startswith("--user-agent=") for flag in settings.chrome_args):
+        return None
     agent = f"AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{browser.major}.0.0.0 Safari/537.36"
     brand = f" Edg/{browser.major}.0.0.0" if browser.is_edge else ""
     return f"Mozilla/5.0 ({platforms.user_agent_platform()}) {agent}{brand}"

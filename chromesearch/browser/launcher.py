@@ -7,6 +7,7 @@ import hashlib
 import logging
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import threading
@@ -31,6 +32,7 @@ from chromesearch import platforms
 from chromesearch.browser import data_folder, flags, processes, upkeep
 from chromesearch.browser.discovery import Browser, Versions, find_browsers
 from chromesearch.browser.driver import Driver, find_driver
+from chromesearch.browser.identity import Identity, known_hints, learn_hints
 from chromesearch.outcomes import Problem, Reason, error, failed
 from chromesearch.results import RunningBrowser
 from chromesearch.settings import PROXY_VARIABLES, LaunchSettings
@@ -54,10 +56,11 @@ class Session:
 
     socket_url: str
     end: Callable[[], None]
-    facts: RunningBrowser | None = None  # these four are known only on this machine
+    facts: RunningBrowser | None = None  # the rest is known only on this machine
     driver: psutil.Process | None = None
     browser: psutil.Process | None = None
     downloads: Path | None = None
+    identity: Identity | None = None  # for each page and worker to be given
 
 
 class _QuickService(Service):
@@ -204,9 +207,19 @@ class Launcher:
             driver_port_closed=False,
         )
         url = capabilities["webSocketUrl"].replace("localhost", "127.0.0.1", 1)
-        return Session(
-            url, end, facts, driver=started[0], browser=started[-1], downloads=folder / data_folder.DOWNLOADS
-        )
+        identity = self._identity(browser, facts)
+        return Session(url, end, facts, started[0], started[-1], folder / data_folder.DOWNLOADS, identity)
+
+    def _identity(self, browser: Browser, running: RunningBrowser) -> Identity | None:
+        if not (agent := flags.corrected_user_agent(self._settings, browser, running.headed)):
+            return None
+        record, build = self._profile.root / "hints.json", f"{running.path} {running.version}"
+        if not (hints := known_hints(record, build)):
+            folder = self._cleared_folder(f"{data_folder.SCRATCH}/{secrets.token_hex(4)}", browser)
+            command = [running.path, *flags.asking_flags(self._settings, folder, running.sandbox)]
+            hints = learn_hints(record, build, command, _environment(None), folder)
+            shutil.rmtree(folder, ignore_errors=True)
+        return Identity(agent, hints) if hints else None
 
 
 def start_remote(grid_url: str, settings: LaunchSettings) -> Session:

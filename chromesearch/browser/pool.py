@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, TypeVar
 from chromesearch import limits
 from chromesearch.browser import processes
 from chromesearch.browser.chrome import Chrome
+from chromesearch.browser.data_folder import SCRATCH
 from chromesearch.browser.slot import Slot
 from chromesearch.browser.tab import Tab
 from chromesearch.browser.tabs import GOOGLE, WEB, Order
@@ -27,7 +28,6 @@ from chromesearch.store.profile import Profile
 if TYPE_CHECKING:
     from chromesearch.browser.launcher import Launcher
 
-SCRATCH = "scratch"
 # Serves other calls while a person is signing in on the real folder.
 _STAND_IN = f"{SCRATCH}/stand-in"
 

@@ -93,7 +93,7 @@ class Window:
         rules = Rules(Guard(access.allow_private, own_instance, self._pool.proxy))
         async with self._pool.scratch(self._display) as chrome:
             await chrome.set_cookies(given)
-            tab = await chrome.first_tab(rules)
+            tab = await chrome.front_tab(rules)
             await tab.open(challenge.url)
             self.tab = tab
             self.shown.set()
