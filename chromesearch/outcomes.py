@@ -1,6 +1,7 @@
 """What every answer has in common, the answer that says only why not, and the exception that carries one."""
 
 import errno
+import os
 from collections.abc import Callable
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
@@ -236,11 +237,16 @@ def failure_of(cause: Exception) -> Failure:
     return error(Reason.BUG, f"{type(cause).__name__}: {cause}. {advice}").failure
 
 
+def phrase_of(denial: OSError) -> str:
+    """Windows words its own message in the user's language, and DSH knows only the English."""
+    return os.strerror(denial.errno or errno.EACCES)
+
+
 def _system_problem(cause: OSError) -> Problem:
     where = f" ({cause.filename})" if cause.filename else ""
     if cause.errno in (errno.ENOSPC, errno.EDQUOT):
         return error(Reason.DISK_FULL, f"{cause.strerror}{where}. Free some space and try again.")
     if cause.errno in DENIED:
         advice = "In a sandbox, ask for approval to run this one command outside it; otherwise choose another folder."
-        return error(Reason.PROFILE_NOT_WRITABLE, f"{cause.strerror}{where}. {advice}", denied=cause.strerror)
+        return error(Reason.PROFILE_NOT_WRITABLE, f"{cause.strerror}{where}. {advice}", denied=phrase_of(cause))
     return error(Reason.SYSTEM_ERROR, f"{cause.strerror or cause}{where}.")

@@ -22,6 +22,11 @@ DISPLAY_VARIABLES = (
     "SSH_CONNECTION",
 )
 UNIX_FAMILY: int = getattr(socket, "AF_UNIX", -1)
+# Linux works a process's start out from the time of boot, which moves with the clock. The others record it.
+STARTS_COUNT_FROM_BOOT = sys.platform == "linux"
+# Windows cannot replace or remove a file that is open, and there Chrome lets nobody read its cookie file.
+OPEN_FILES_ARE_LOCKED = sys.platform == "win32"
+_OWN_TOKEN = -4  # Windows's GetCurrentProcessToken()
 _PR_SET_PDEATHSIG = 1
 _SYS_PIDFD_GETFD = 438
 _SOCKET_PATH_BYTES = 100
@@ -79,6 +84,11 @@ def system_browsers(system: str = sys.platform, env: Mapping[str, str] = os.envi
     return list(map(Path, paths))
 
 
+def is_everyday_app(browser: Path) -> bool:
+    """While we run a macOS app's program, macOS sends it the person's Dock clicks and links for that app."""
+    return browser.match("*.app/Contents/MacOS/*") and "for Testing" not in browser.name
+
+
 def tool_caches(system: str = sys.platform, env: Mapping[str, str] = os.environ) -> list[tuple[Path, str]]:
     """The puppeteer and Playwright caches, each with the pattern of its version folders."""
     caches = {"win32": Path(env.get("LOCALAPPDATA", "")), "darwin": Path.home() / "Library/Caches"}
@@ -110,7 +120,9 @@ def version_without_running(browser: Path, system: str = sys.platform) -> str | 
     if system != "win32" or "driver" in browser.name:
         return None
     found = [match[1] for path in browser.parent.iterdir() if (match := re.match(r"(\d+(\.\d+){3})", path.name))]
-    return max(found, key=lambda version: tuple(map(int, version.split("."))), default="")
+    # An update waits under this name for as long as the person's own browser is open.
+    choose = min if browser.with_name(f"new_{browser.name}").exists() else max
+    return choose(found, key=lambda version: tuple(map(int, version.split("."))), default="")
 
 
 def user_agent_platform(system: str = sys.platform) -> str:
@@ -128,6 +140,24 @@ def system_version() -> str:
 def signing_command(program: Path, system: str = sys.platform) -> list[str] | None:
     """Apple silicon refuses to run a program that changed after it was signed."""
     return ["codesign", "--force", "--sign", "-", str(program)] if system == "darwin" else None
+
+
+def sandbox_setup_command(browser: Path) -> list[str] | None:
+    """On Windows, Chrome's sandbox cannot read an unpacked Chrome until this has let it."""
+    setup = browser.with_name("setup.exe")
+    return [str(setup), f"--configure-browser-in-directory={browser.parent}"] if setup.exists() else None
+
+
+def has_cpp_runtime() -> bool | None:
+    """Whether Windows has Microsoft's C++ library, which Python does not bring. None on other systems."""
+    if sys.platform != "win32":
+        return None
+    import ctypes
+
+    try:
+        return bool(ctypes.WinDLL("msvcp140.dll"))
+    except OSError:
+        return False
 
 
 def display_of(env: Mapping[str, str]) -> dict[str, str]:
@@ -151,10 +181,12 @@ def notification_command(text: str, system: str = sys.platform) -> list[str] | N
     return None if system == "win32" else ["notify-send", "--", "chromesearch", text]
 
 
-def detached() -> Spawning:
-    """For a child that outlives its parent's terminal and process group."""
+def detached(lasting: bool) -> Spawning:
+    """For a child that Ctrl-C does not reach. A `lasting` one also outlives its parent's terminal."""
     if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+        # Under DSH's sandbox, a child that is given a console of its own dies as it starts.
+        own_console = subprocess.CREATE_NO_WINDOW if lasting else 0
+        return {"creationflags": own_console | subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
 
 
@@ -189,7 +221,9 @@ def interrupt(pid: int) -> None:
 def children_end_with_us() -> bool:
     """Whether a detached process dies with this call, as under bubblewrap and DSH's sandbox on Windows."""
     if sys.platform == "win32":
-        return under_dsh()
+        import ctypes
+
+        return bool(ctypes.WinDLL("advapi32").IsTokenRestricted(ctypes.c_void_p(_OWN_TOKEN)))
     try:
         return Path("/proc/1/comm").read_bytes() == b"bwrap\n"
     except OSError:

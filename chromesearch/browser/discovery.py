@@ -19,6 +19,7 @@ from chromesearch.store.record import read_record, write_record
 
 VERSION = re.compile(r"\d+(?:\.\d+){3}")
 INSTALLED_FOLDER = "browsers"
+OLDEST_MAJOR = 133  # the first whose driver carries CDP as `goog:cdp`
 _NAMES_ON_PATH = (
     "google-chrome",
     "google-chrome-stable",
@@ -42,6 +43,14 @@ class Browser(NamedTuple):
     @property
     def is_edge(self) -> bool:
         return "edge" in self.path.name.lower()
+
+    @property
+    def is_too_old(self) -> bool:
+        return int(self.major) < OLDEST_MAJOR
+
+    @property
+    def is_everyday_app(self) -> bool:
+        return platforms.is_everyday_app(self.path)
 
     @property
     def is_snap(self) -> bool:
@@ -80,7 +89,8 @@ def ask_version(program: Path) -> str | None:
     if (version := platforms.version_without_running(program)) is not None:
         return version or None
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, timeout=_VERSION_SECONDS).stdout
+        asking = [str(program), "--version"]
+        said = subprocess.run(asking, stdin=subprocess.DEVNULL, capture_output=True, timeout=_VERSION_SECONDS).stdout
     except (OSError, subprocess.TimeoutExpired):
         return None
     found = VERSION.search(said.decode(errors="replace"))
@@ -103,27 +113,37 @@ def find_browsers(named: str | None, home: Path, versions: Versions) -> Iterator
             raise error(
                 Reason.NO_BROWSER, f"CHROME_PATH names {named}, which reports no Chrome version. {_why_not(path)}"
             )
-        yield Browser(path, version)
+        if (browser := Browser(path, version)).is_too_old:
+            raise too_old(str(path), version)
+        yield browser
         return
     seen: dict[Path, str | None] = {}
     for path in _candidates(home, versions):
         if path.is_file() and os.access(path, os.X_OK) and path.resolve() not in seen:
             seen[path.resolve()] = version = versions.of(path)
-            if version:
+            if version and not Browser(path, version).is_too_old:
                 yield Browser(path, version)
     if not seen:
         raise error(Reason.NO_BROWSER, "No Chrome, Chromium, Edge or Brave was found. Run install-browser.")
     if not any(seen.values()):
         broken = next(iter(seen))
         raise error(Reason.BROWSER_BROKEN, f"{broken} does not run. {_why_not(broken)}")
+    running = [Browser(path, version) for path, version in seen.items() if version]
+    if all(browser.is_too_old for browser in running):
+        raise too_old(str(running[0].path), running[0].version)
+
+
+def too_old(name: str, version: str) -> Problem:
+    fault = f"{name} is version {version}, and {OLDEST_MAJOR} or later is needed."
+    return error(Reason.BROWSER_OUTDATED, f"{fault} Update it, or use the one from install-browser.")
 
 
 def any_browser(named: str | None, profile: Profile) -> InstalledBrowser | None:
-    """None if there is no browser at all. One that is named or broken is an error, which a download would hide."""
+    """None if there is no browser new enough. One that is named or broken is an error, which a download would hide."""
     try:
         browser = next(find_browsers(named, profile.home, Versions(profile)))
     except Problem as problem:
-        if named or problem.reason != Reason.NO_BROWSER:
+        if named or problem.reason not in (Reason.NO_BROWSER, Reason.BROWSER_OUTDATED):
             raise
         return None
     return InstalledBrowser(browser=str(browser.path), driver=None, version=browser.version, downloaded=False)
@@ -155,7 +175,7 @@ def _why_not(program: Path) -> str:
 
 
 def _candidates(home: Path, versions: Versions) -> Iterator[Path]:
-    """Ours comes before the system's, which updates itself, only while it is no older."""
+    """Ours comes before the system's, which updates itself, while it is no older. On macOS it always does."""
 
     def number(path: Path) -> list[int]:
         return list(map(int, (versions.of(path) or "0").split(".")))
@@ -163,7 +183,8 @@ def _candidates(home: Path, versions: Versions) -> Iterator[Path]:
     ours = list(_unpacked(home / INSTALLED_FOLDER, "[0-9]*"))
     systems = [*platforms.system_browsers(), *map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))]
     first = next(filter(Path.is_file, systems), None) if ours else None
-    yield from [*systems, *ours] if first and number(first) > number(ours[0]) else [*ours, *systems]
+    is_outdone = first and not platforms.is_everyday_app(first) and number(first) > number(ours[0])
+    yield from [*systems, *ours] if is_outdone else [*ours, *systems]
     for cache, pattern in platforms.tool_caches():
         yield from _unpacked(cache, pattern)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import json
 import logging
 import os
@@ -17,6 +19,7 @@ from chromesearch.browser.discovery import INSTALLED_FOLDER, Browser, Versions, 
 from chromesearch.outcomes import Reason, error
 from chromesearch.settings import LaunchSettings
 from chromesearch.store.profile import Profile
+from chromesearch.store.record import when_free
 
 DRIVERS_FOLDER = "drivers"
 _PATCH_SECONDS = 60
@@ -47,10 +50,11 @@ def find_driver(browser: Browser, settings: LaunchSettings, profile: Profile, ve
         candidates = _candidates(browser, profile.home)
         source = next((path for path in candidates if (versions.of(path) or "").startswith(f"{browser.major}.")), None)
     if source is None:
-        source = _download(browser, settings, _temporary_folder() if profile.anonymous else folder)
+        source = _download_for_now(browser, settings) if profile.anonymous else _download(browser, settings, folder)
     if browser.is_snap or browser.is_edge:
         return Driver(source, patched=False)
-    copy = folder / platforms.executable(f"patched-{file_stamp(source)}")
+    # On Windows a program without "driver" in its name is taken for a browser.
+    copy = folder / platforms.executable(f"patched-driver-{file_stamp(source)}")
     if copy.exists() or (not profile.anonymous and _patch(source, copy)):
         return Driver(copy, patched=True)
     return Driver(source, patched=False)
@@ -68,13 +72,15 @@ def _candidates(browser: Browser, home: Path) -> Iterator[Path]:
     yield from (home / DRIVERS_FOLDER).glob(f"**/{browser.major}.*/**/{name}")
 
 
-def _temporary_folder() -> Path:
+@functools.cache
+def _download_for_now(browser: Browser, settings: LaunchSettings) -> Path:
+    """Once for each keeper, and removed when it ends."""
     import atexit
     import tempfile
 
     folder = tempfile.mkdtemp(prefix="chromesearch-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    return _download(browser, settings, Path(folder))
 
 
 def _download(browser: Browser, settings: LaunchSettings, folder: Path) -> Path:
@@ -121,8 +127,9 @@ def _patch(source: Path, copy: Path) -> bool:
             subprocess.run(command, check=True, capture_output=True, timeout=_PATCH_SECONDS)
         if ask_version(draft):
             for outdated in copy.parent.glob("patched-*"):
-                outdated.unlink(missing_ok=True)
-            draft.replace(copy)
+                with contextlib.suppress(OSError):  # Windows keeps one that is running
+                    outdated.unlink()
+            when_free(draft, lambda: draft.replace(copy))
             log.info("Patched %s", source)
             return True
     except subprocess.CalledProcessError as cause:

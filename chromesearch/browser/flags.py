@@ -30,7 +30,15 @@ _EVERY_LAUNCH = (
     "--disable-sync",
     "--disable-extensions",
     "--disk-cache-size=100000000",
+    # From an administrator's terminal, Chrome and Edge would start another process in place of ours.
+    "--do-not-de-elevate",
+    "--edge-skip-compat-layer-relaunch",
+    "--disable-features=MacAppCodeSignClone",  # a killed Chrome would leave a copy of its whole app behind
     f"--window-size={WIDTH},{HEIGHT}",
+)
+_UNDRIVEN = (
+    "--allow-browser-signin=false",
+    "--disable-features=SpareRendererForSitePerProcess",  # so that no renderer means no tab
 )
 _DRIVEN = (
     "--remote-debugging-pipe",  # a debugging port would be open to every local user
@@ -82,7 +90,7 @@ _JOINED_FLAGS = ("--disable-features=", "--enable-features=", "--disable-blink-f
 
 def plain_flags(settings: LaunchSettings, folder: Path, sandbox: bool) -> list[str]:
     """For the undriven window in which a person signs in."""
-    return _merged(*_common(settings, folder, sandbox), "--allow-browser-signin=false", *settings.chrome_args)
+    return _merged(*_common(settings, folder, sandbox), *_UNDRIVEN, *settings.chrome_args)
 
 
 def driven_flags(

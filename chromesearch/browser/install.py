@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import shutil
 import stat
+import subprocess
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -20,12 +21,14 @@ from chromesearch.browser.upkeep import RENEW_AFTER_DAYS, days_since_current
 from chromesearch.outcomes import Problem, Reason, error
 from chromesearch.results import InstalledBrowser
 from chromesearch.settings import LaunchSettings
+from chromesearch.store.record import when_free
 from chromesearch.urls import host_of
 
 MANIFESTS = "https://googlechromelabs.github.io/chrome-for-testing"
 _STABLE = "last-known-good-versions-with-downloads.json"
 _BY_MILESTONE = "latest-versions-per-milestone-with-downloads.json"
 _SILENCE_SECONDS = 30
+_SETUP_SECONDS = 60
 _OTHER_INSTALL_SECONDS = 1800
 
 
@@ -105,13 +108,22 @@ def _install(
             url = f"{mirror}/{version}/{platform}/{program}-{platform}.zip" if mirror else offered[platform]
             _download(url, settings, draft / f"{program}.zip")
             _unpack(draft / f"{program}.zip", draft / "new")
+        _open_to_sandbox(draft / "new")
         if (folder / version).exists():
             (folder / version).rename(draft / "old")
-        return (draft / "new").rename(folder / version)
+        return when_free(draft / "new", lambda: (draft / "new").rename(folder / version))
     except (requests.RequestException, zipfile.BadZipFile, zlib.error, KeyError, TypeError) as cause:
         raise _download_failed(url, cause) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _open_to_sandbox(release: Path) -> None:
+    """Its exit code is not a guide: success is 78, and it can fail after doing its work."""
+    browser = _program(release, platforms.unpacked_browser())
+    if browser and (command := platforms.sandbox_setup_command(browser)):
+        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, timeout=_SETUP_SECONDS)
 
 
 def _download_failed(url: str, cause: Exception) -> Problem:

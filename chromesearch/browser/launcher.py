@@ -30,7 +30,7 @@ from urllib3.exceptions import HTTPError
 
 from chromesearch import platforms
 from chromesearch.browser import data_folder, flags, processes, upkeep
-from chromesearch.browser.discovery import Browser, Versions, find_browsers
+from chromesearch.browser.discovery import Browser, Versions, find_browsers, too_old
 from chromesearch.browser.driver import Driver, find_driver
 from chromesearch.browser.identity import Identity, known_hints, learn_hints
 from chromesearch.outcomes import Problem, Reason, error, failed
@@ -132,20 +132,32 @@ class Launcher:
         return folder
 
     def _start_any(self, start: Callable[[Browser, Driver, bool], Session]) -> Session:
-        for browser in find_browsers(self._settings.chrome, self._profile.home, self._versions):
-            if upkeep.renew(browser, self._settings, self._profile):
-                return self._start_any(start)
-            driver = find_driver(browser, self._settings, self._profile, self._versions)
-            sandbox = self._working[1] if self._working else not platforms.is_root()
+        browsers = find_browsers(self._settings.chrome, self._profile.home, self._versions)
+        for browser in browsers:
             try:
-                return start(browser, driver, sandbox)
+                if upkeep.renew(browser, self._settings, self._profile):
+                    return self._start_any(start)
+                return self._start_one(browser, start)
             except Problem as problem:
-                if sandbox and self._profile.anonymous and problem.reason != Reason.DRIVER_MISMATCH:
-                    # The host's sandbox confines us instead, and this profile holds no sign-in.
-                    return start(browser, driver, False)
-                if problem.reason != Reason.NO_SANDBOX:
-                    raise
+                if problem.reason == Reason.NO_SANDBOX:
+                    continue
+                # What was downloaded to spare the person's app must not leave them with no browser.
+                if not browser.is_everyday_app and (app := next((b for b in browsers if b.is_everyday_app), None)):
+                    return self._start_one(app, start)
+                raise
         raise error(Reason.NO_SANDBOX, _SANDBOX_FIX)
+
+    def _start_one(self, browser: Browser, start: Callable[[Browser, Driver, bool], Session]) -> Session:
+        driver = find_driver(browser, self._settings, self._profile, self._versions)
+        upkeep.relieve(browser, self._settings, self._profile)
+        sandbox = self._working[1] if self._working else not platforms.is_root()
+        try:
+            return start(browser, driver, sandbox)
+        except Problem as problem:
+            if sandbox and self._profile.anonymous and problem.reason != Reason.DRIVER_MISMATCH:
+                # The host's sandbox confines us instead, and this profile holds no sign-in.
+                return start(browser, driver, False)
+            raise
 
     def _start(
         self,
@@ -234,6 +246,9 @@ def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
         with contextlib.suppress(*_FAILURES):
             driver.quit()
 
+    if Browser(Path(), version := driver.capabilities["browserVersion"]).is_too_old:
+        end()
+        raise too_old("The Grid's Chrome", version)
     return Session(driver.capabilities["webSocketUrl"], end)
 
 
@@ -284,9 +299,11 @@ def _ended_if_chrome_exits(driver: psutil.Process) -> Iterator[None]:
     over = threading.Event()
 
     def watch() -> None:
+        children: set[psutil.Process] = set()  # Windows lists none that has ended
         while not over.wait(_EXIT_CHECK_SECONDS):
             with contextlib.suppress(psutil.Error):
-                if (children := driver.children()) and not any(map(processes.is_running, children)):
+                children.update(driver.children())
+                if children and not any(map(processes.is_running, children)):
                     driver.kill()
 
     threading.Thread(target=watch, daemon=True).start()

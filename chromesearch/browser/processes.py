@@ -53,6 +53,16 @@ def ask_to_exit(process: psutil.Popen, seconds: float) -> None:
     process.poll()
 
 
+def shows_a_page(browser: psutil.Process) -> bool:
+    """Whether an undriven Chrome has a tab. Its own toolbars and extensions have renderers too."""
+    for process in family(browser):
+        with contextlib.suppress(psutil.Error):
+            flags = " ".join(process.cmdline()).split()  # Linux shows a forked renderer's as one word
+            if "--type=renderer" in flags and not {"--top-chrome-webui", "--extension-process"} & set(flags):
+                return True
+    return False
+
+
 def resident_bytes(process: psutil.Process) -> int:
     try:
         return int(process.memory_info().rss)
@@ -91,5 +101,5 @@ def end_keeper(root: Path) -> None:
 
 
 def _identity(process: psutil.Process) -> float:
-    """The start time, counted from boot so that a change of the clock does not move it."""
-    return round(process.create_time() - psutil.boot_time(), 2)
+    """The start time, in the form that does not move. Windows's time of boot wavers by a second."""
+    return round(process.create_time() - (psutil.boot_time() if platforms.STARTS_COUNT_FROM_BOOT else 0), 2)

@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from chromesearch import __version__, platforms
@@ -34,7 +35,7 @@ _STEP_OF_REASON = {
 
 
 def examine(client: Client, with_engines: bool) -> Checkup:
-    checkup = Checkup(__version__, [*_launch_path(client), _proxy(client), _display(), _ocr(), _skill()])
+    checkup = Checkup(__version__, [*_launch_path(client), _proxy(client), _display(), *_pdf(), _ocr(), _skill()])
     if faults := [check.detail for check in checkup.checks if check.ok is False]:
         checkup.status, checkup.reason, checkup.message = Status.ERROR, Reason.UNHEALTHY, " ".join(faults)
     elif with_engines:
@@ -61,6 +62,10 @@ def _launch_path(client: Client) -> Iterator[Check]:
         step = _STEP_OF_REASON.get(launched.reason or Reason.BUG, "launch")
         yield Check(step, False, launched.message or "Chrome ended as soon as it had started.")
         return
+    if platforms.is_everyday_app(Path(facts.path)):
+        fix = "Unset CHROME_PATH if it names that app, and run install-browser."
+        harm = "While it runs for us, macOS may send it the person's Dock clicks and links."
+        yield Check("own app", None, f"{facts.path} is the person's own app. {harm} {fix}")
     yield Check("driver", True, f"{facts.driver}, {'patched' if facts.driver_patched else 'not patched'}")
     if client.connection.profile.anonymous:
         yield Check("profile", None, launched.notes[-1])
@@ -94,6 +99,14 @@ def _display() -> Check:
     if platforms.has_display(platforms.display_of(os.environ)):
         return Check("display", True, "There is a screen for human checks and sign-in.")
     return Check("display", None, "There is no screen. Pass human checks with verify --link; login needs ssh -X.")
+
+
+def _pdf() -> Iterator[Check]:
+    if found := platforms.has_cpp_runtime():
+        yield Check("pdf", True, "Microsoft's C++ library is installed.")
+    elif found is not None:
+        fix = "Install it with: winget install Microsoft.VCRedist.2015+.x64"
+        yield Check("pdf", False, f"Reading PDFs needs Microsoft's C++ library, MSVCP140.dll. {fix}")
 
 
 def _ocr() -> Check:

@@ -65,7 +65,8 @@ class Logins:
             self._session = asyncio.create_task(self._sign_in(url, site, request, replace(call, deadline=Deadline())))
         if (session := self._session) is None:
             raise usage("No sign-in window is open. Run login first, or account to check.", Reason.NOTHING_PENDING)
-        call.progress(f"Waiting for the person to sign in to {self._site}.")
+        unseen = " and then close the window" if platforms.OPEN_FILES_ARE_LOCKED else ""
+        call.progress(f"Waiting for the person to sign in to {self._site}{unseen}.")
         await asyncio.wait([session], timeout=call.deadline.earlier(0.5).timeout)
         if session.done():
             return session.result()

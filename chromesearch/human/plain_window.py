@@ -5,9 +5,12 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import sqlite3
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from enum import Enum, auto
 from pathlib import Path
+
+import psutil
 
 from chromesearch.browser import processes
 from chromesearch.browser.pool import Pool
@@ -18,6 +21,7 @@ Check = Callable[[Path, set[str]], Awaitable[bool]]
 
 _POLL_SECONDS = 0.2
 _EXIT_SECONDS = 10
+_EMPTY_SECONDS = 2  # longer than a tab is ever between two renderers
 
 
 class Ending(Enum):
@@ -25,6 +29,20 @@ class Ending(Enum):
     DONE = auto()
     CLOSED = auto()
     TIMEOUT = auto()
+
+
+class _Tabs:
+    """On macOS, Chrome goes on running after its last window is closed."""
+
+    def __init__(self, browser: psutil.Process) -> None:
+        self._browser = browser
+        self._last_seen: float | None = None
+
+    def are_closed(self) -> bool:
+        asked = time.monotonic()
+        if processes.shows_a_page(self._browser):
+            self._last_seen = time.monotonic()
+        return self._last_seen is not None and asked - self._last_seen > _EMPTY_SECONDS
 
 
 async def show(
@@ -45,11 +63,12 @@ async def show(
     async with pool.lend(name) as folder:
         stored = _stored_cookies(folder, site)
         window = await pool.in_thread(lambda: pool.launcher.start_plain(name, url, display))
+        tabs = _Tabs(window)
         try:
             while until.left:
                 if done.is_set():
                     return Ending.DONE
-                if window.poll() is not None:
+                if window.poll() is not None or await asyncio.to_thread(tabs.are_closed):
                     return Ending.CLOSED
                 if (now := _stored_cookies(folder, site)) is not None and now != stored:
                     stored = now
@@ -62,7 +81,7 @@ async def show(
 
 
 def _stored_cookies(folder: Path, site: str) -> set[tuple[str, bytes]] | None:
-    """Names and encrypted values. None while the file is missing, or being written."""
+    """Names and encrypted values. None while the file is missing, being written, or locked as it is on Windows."""
     for path in (folder / "Default/Network/Cookies", folder / "Default/Cookies"):
         with (
             contextlib.suppress(sqlite3.Error),

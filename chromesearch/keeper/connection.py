@@ -27,7 +27,7 @@ from chromesearch.keeper.messages import (
     encode,
 )
 from chromesearch.options import values_of
-from chromesearch.outcomes import Outcome, Problem, Reason, error, failed, usage
+from chromesearch.outcomes import Failure, Outcome, Problem, Reason, error, failed, phrase_of, usage
 from chromesearch.requests import Request
 from chromesearch.results import KeeperStatus, Retired
 from chromesearch.settings import Settings
@@ -44,6 +44,9 @@ _ANONYMOUS_NOTE = (
     "This call could not write the user's profile, so it ran on an anonymous one in the workspace. "
     "For a warm, signed-in browser, run launch once outside the sandbox."
 )
+
+# A sandbox may be why these happen. Windows's denies the pipes that Chrome's processes talk through.
+_START_FAILURES = (Reason.KEEPER_FAILED, Reason.BROWSER_START_FAILED, Reason.NO_SANDBOX, Reason.NO_DRIVER)
 
 
 class _Dropped(Exception):
@@ -71,7 +74,11 @@ class Connection:
         )
         while True:
             tries -= 1
-            link = self._connect() or self._start(lifetime, deadline)
+            try:
+                link = self._connect() or self._start(lifetime, deadline)
+            except Problem as problem:
+                self._offer_way_out(problem.failure)
+                raise
             try:
                 outcome = _exchange(link, envelope, deadline, progress)
             except _Dropped as dropped:
@@ -88,6 +95,7 @@ class Connection:
             if self.profile.anonymous:
                 outcome.anonymous_profile = str(self.profile.root)
                 outcome.notes.append(_ANONYMOUS_NOTE)
+                self._offer_way_out(outcome)
             return outcome
 
     def send_if_running(self, request: Request) -> Outcome | None:
@@ -125,6 +133,14 @@ class Connection:
             self.held.stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.held.wait(_EXIT_SECONDS)
+
+    def _offer_way_out(self, outcome: Outcome) -> None:
+        """The user's own profile would have been used but for a denial, and DSH offers approval only after one."""
+        if not (self.profile.anonymous and isinstance(outcome, Failure) and outcome.reason in _START_FAILURES):
+            return
+        if denial := Profile(self.settings.home, self.settings.home).denial():
+            outcome.denied = phrase_of(denial)
+            outcome.message += " In a sandbox, ask for approval to run launch outside it."
 
     def _ask_running(self, envelope: Envelope, usual: type[Outcome]) -> Outcome | None:
         with contextlib.suppress(_Dropped):
@@ -165,7 +181,7 @@ def _spawn(profile: Profile, settings: Settings, lifetime: Lifetime) -> subproce
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            **platforms.detached(),
+            **platforms.detached(lasting=lifetime != Lifetime.CALL),
         )
     assert keeper.stdin
     keeper.stdin.write(encode(Orders(str(profile.root), str(profile.home), settings.launch, lifetime)))
@@ -179,7 +195,8 @@ def _when_listening(profile: Profile, keeper: subprocess.Popen[bytes], deadline:
     while not (link := transport.connect(profile.root)):
         if keeper.poll():
             last_line = profile.log.read_bytes().decode(errors="replace").strip().rpartition("\n")[2]
-            raise error(Reason.KEEPER_FAILED, f"The keeper did not start: {last_line} See {profile.log}.")
+            cause = last_line or f"It ended with code {keeper.returncode}."
+            raise error(Reason.KEEPER_FAILED, f"The keeper did not start: {cause} See {profile.log}.")
         if not deadline.left:
             raise error(Reason.KEEPER_FAILED, "No keeper answered in time. If one is stuck, launch --kill ends it.")
         time.sleep(0.004)

@@ -9,11 +9,12 @@ import json
 import logging
 import logging.handlers
 import os
+import shutil
 import signal
 import socket
-import sys
 import threading
 import time
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -34,15 +35,26 @@ from chromesearch.store.profile import Profile
 _REQUEST_SECONDS = 10
 _RETIRE_SECONDS = 3
 _TICK_SECONDS = 0.25
+_BORROWED_SECONDS = 3  # how long the person's own macOS app is kept after a call
 _LONG_TEXT_CHARS = 100_000
 
 
-def serve(listener: socket.socket, token: str, profile: Profile, settings: LaunchSettings, lifetime: Lifetime) -> None:
+def serve(
+    listener: socket.socket, token: str, profile: Profile, settings: LaunchSettings, lifetime: Lifetime, caller: int
+) -> None:
+    """`caller` is a pipe from whoever started us."""
     handler = logging.handlers.RotatingFileHandler(profile.log, "a", limits.LOG_BYTES, 1, "utf-8")
+    handler.rotator = _rotate_in_place
     logging.basicConfig(level=logging.WARNING, handlers=[handler], format="%(asctime)s %(name)s %(message)s")
     logging.getLogger("chromesearch").setLevel(logging.INFO)
     logging.raiseExceptions = False
-    asyncio.new_event_loop().run_until_complete(Keeper(profile, settings, lifetime, token).run(listener))
+    asyncio.new_event_loop().run_until_complete(Keeper(profile, settings, lifetime, token).run(listener, caller))
+
+
+def _rotate_in_place(log: str, older: str) -> None:
+    """The log is our standard error too, and Windows does not rename a file that is open."""
+    shutil.copyfile(log, older)
+    os.truncate(log, 0)
 
 
 class Keeper:
@@ -61,12 +73,12 @@ class Keeper:
         self._stopped = asyncio.Event()
         self._connections: set[asyncio.Task[Any] | None] = set()
 
-    async def run(self, listener: socket.socket) -> None:
+    async def run(self, listener: socket.socket, caller: int = 0) -> None:
         loop = asyncio.get_running_loop()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
         if self._lifetime == Lifetime.CALL:
-            threading.Thread(target=self._wait_for_release, args=(loop,), daemon=True).start()
+            threading.Thread(target=self._wait_for_release, args=(loop, caller), daemon=True).start()
         self._verbs.open()
         server = await asyncio.start_server(self._on_connection, sock=listener, limit=limits.REQUEST_BYTES, backlog=512)
         while not self._stopping.is_set():
@@ -86,9 +98,9 @@ class Keeper:
     def _busy(self) -> bool:
         return bool(self._calls) or self._verbs.busy
 
-    def _wait_for_release(self, loop: asyncio.AbstractEventLoop) -> None:
-        """The caller's end of our stdin closes when it is done, or dies."""
-        os.read(sys.stdin.fileno(), 1)
+    def _wait_for_release(self, loop: asyncio.AbstractEventLoop, caller: int) -> None:
+        """The caller's end of the pipe closes when it is done, or dies."""
+        os.read(caller, 1)
         self._released = True
         loop.call_soon_threadsafe(self._stop_if_released)
 
@@ -107,6 +119,13 @@ class Keeper:
                 self._stopping.set()
             else:
                 await self._verbs.pool.stop()
+        elif self._settings.idle and time.monotonic() - self._used > _BORROWED_SECONDS and self._is_in_the_way:
+            await self._verbs.pool.stop()
+
+    @property
+    def _is_in_the_way(self) -> bool:
+        browser = self._verbs.pool.running
+        return browser is not None and not browser.headed and platforms.is_everyday_app(Path(browser.path))
 
     async def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._connections.add(asyncio.current_task())

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import socket
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
 from chromesearch import platforms
-from chromesearch.store.record import read_record, write_record
+from chromesearch.store.record import read_record, when_free, write_record
 
 _SOCKET, _PORT_RECORD = "keeper.sock", "keeper.port"
 _BACKLOG = 512
@@ -39,8 +40,8 @@ def listen_on_loopback(root: Path) -> tuple[socket.socket, str]:
 
 
 def remove_address(root: Path) -> None:
-    for name in (_SOCKET, _PORT_RECORD):
-        (root / name).unlink(missing_ok=True)
+    for path in (root / _SOCKET, root / _PORT_RECORD):
+        when_free(path, partial(path.unlink, missing_ok=True))
 
 
 def connect(root: Path) -> tuple[socket.socket, str] | None:

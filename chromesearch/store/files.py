@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import threading
@@ -54,7 +55,8 @@ class SavedFiles:
                 if total <= self._max_bytes and len(sizes) <= self._max_files:
                     break
                 total -= sizes.pop(name)
-                (self._folder / Path(name).name).unlink(missing_ok=True)
+                with contextlib.suppress(PermissionError):  # on Windows, one that the person has open stays theirs
+                    (self._folder / Path(name).name).unlink(missing_ok=True)
             write_record(self._ledger, sizes)
 
     def remove(self, path: str) -> None:

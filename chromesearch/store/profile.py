@@ -34,15 +34,18 @@ class Profile(NamedTuple):
         return self.root / "keeper.log"
 
     def is_writable(self) -> bool:
-        """Only a real write shows it: under Landlock, `os.access` says yes."""
+        return self.denial() is None
+
+    def denial(self) -> OSError | None:
+        """How the system refuses to write here. Only a real write shows it: under Landlock, `os.access` says yes."""
         folder = next(path for path in (self.root, *self.root.parents) if os.path.lexists(path))
         probe = folder / f".chromesearch-{os.urandom(4).hex()}"
         try:
             probe.mkdir()
             probe.rmdir()
         except OSError as cause:
-            return cause.errno not in DENIED
-        return True
+            return cause if cause.errno in DENIED else None
+        return None
 
     def prepare(self) -> None:
         """Make the folder, private and of a format that we know."""
@@ -82,7 +85,8 @@ def _refuse_planted(root: Path) -> None:
     if not planted and (root.parent / ".git").exists():
         listing = ["git", "-c", "core.fsmonitor=false", "ls-files", "--", f":(icase){root.name}"]
         try:
-            planted = bool(subprocess.run(listing, cwd=root.parent, capture_output=True, timeout=10).stdout)
+            listed = subprocess.run(listing, cwd=root.parent, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
+            planted = bool(listed.stdout)
         except FileNotFoundError:
             planted = False
     if planted:
