@@ -17,20 +17,28 @@ def _interpreter() -> str:
     return next(filter(os.path.exists, candidates), sys.executable)
 
 
+def _become(*line: str) -> None:
+    if os.name == "nt":  # where exec would return to the shell at once
+        import subprocess
+
+        sys.exit(subprocess.call(line))
+    os.execv(line[0], line)
+
+
 def start(*command: str) -> None:
     python, arguments = _interpreter(), list(command) + sys.argv[1:]
     if python != sys.executable:
-        line = [python, "-E", "-P", "-m", "chromesearch", *arguments]
-        if os.name == "nt":  # where exec would return to the shell at once
-            import subprocess
-
-            sys.exit(subprocess.call(line))
-        os.execv(python, line)
+        _become(python, "-E", "-P", "-m", "chromesearch", *arguments)
     try:
         from chromesearch.cli.main import main
     except ImportError:
         import json
 
+        # Not shutil.which, which on Windows looks in the working folder too.
+        for folder in filter(os.path.isabs, os.get_exec_path()):
+            program = os.path.join(folder, "chromesearch.exe" if os.name == "nt" else "chromesearch")
+            if os.path.isfile(program):
+                _become(program, *arguments)
         message = "chromesearch is not installed. In its clone run `make setup`; for a skill, run install-skill again."
         print(json.dumps({"status": "error", "reason": "not_installed", "message": message}))
         sys.exit(1)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from chromesearch.cli.command import Invocation, command
+from chromesearch.host.hosts import Host
 from chromesearch.outcomes import Outcome
 from chromesearch.store.profile import Profile
 
@@ -31,15 +32,16 @@ def install_browser(
 @command()
 def install_skill(
     _: Invocation,
-    dir: Annotated[Path | None, typer.Option(help="A skills folder other than DSH's own.")] = None,
-    project: Annotated[bool, typer.Option("--project", help="Use this project's .dsh/skills.")] = False,
+    host: Annotated[Host, typer.Option(help="The agent. `agents` is the folder that several share.")] = Host.DSH,
+    dir: Annotated[Path | None, typer.Option(help="A skills folder other than the host's own.")] = None,
+    project: Annotated[bool, typer.Option("--project", help="Use this project's skills folder.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Remove what was installed.")] = False,
 ) -> Outcome:
-    """Put SKILL.md and its scripts where DSH finds them: chromesearch install-skill"""
+    """Put SKILL.md and its scripts where an agent finds them: chromesearch install-skill"""
     from chromesearch.host import skill
 
-    folder = skill.skill_folder(dir, project)
-    return skill.remove(folder) if remove else skill.install(folder)
+    folder = skill.skill_folder(host, project, dir)
+    return skill.remove(folder) if remove else skill.install(folder, host)
 
 
 @command()

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from chromesearch import __version__, platforms
 from chromesearch.browser.discovery import Versions, find_browsers
 from chromesearch.client import Client
+from chromesearch.host.hosts import Host
 from chromesearch.host.skill import installed_version, skill_folder
 from chromesearch.keeper.messages import Lifetime
 from chromesearch.outcomes import Failure, Problem, Reason, Status
@@ -117,12 +118,14 @@ def _ocr() -> Check:
 
 
 def _skill() -> Check:
-    for folder in (skill_folder(in_project=True), skill_folder()):
-        if (version := installed_version(folder)) == __version__:
-            return Check("skill", True, str(folder))
-        if version:
-            return Check("skill", None, f"{folder} is from version {version}. Run install-skill.")
-    return Check("skill", None, "Not installed for DSH. Run install-skill.")
+    folders = (skill_folder(host, in_project) for in_project in (True, False) for host in Host)
+    installed = {str(folder): version for folder in folders if (version := installed_version(folder))}
+    for folder, version in installed.items():
+        if version != __version__:
+            return Check("skill", None, f"{folder} is from version {version}. Run install-skill for it again.")
+    if installed:
+        return Check("skill", True, ", ".join(installed))
+    return Check("skill", None, "No agent's skills folder has it. Run install-skill, unless you use the DSH bundle.")
 
 
 def _engine(client: Client, name: str) -> Check:

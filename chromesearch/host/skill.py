@@ -4,39 +4,23 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import json
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 from msgspec import Struct
 
 from chromesearch import __version__
+from chromesearch.host.dsh_files import PATCHES, dsh_files
+from chromesearch.host.hosts import Host, skills_of
 from chromesearch.outcomes import Reason, error
 from chromesearch.results import InstalledSkill, RemovedSkill
-from chromesearch.store.profile import project_root
 from chromesearch.store.record import read_record, write_record
 
 MANIFEST = ".installed.json"
-_PROVIDER_PATCH = """\
-# Makes chromesearch answer DSH's own web_search and web_fetch. Pass this file to dsh with --patch.
-- id: web
-  config: {{searchProvider: chromesearch, fetchProvider: chromesearch}}
-- id: tool-web
-  config: {{fetch: true, searchTimeoutMs: 60000}}
-- insert:
-    - id: web-chromesearch
-      name: {plugin}
-      config: {{command: {command}}}
-"""
-_MCP_PATCH = """\
-# Gives DSH chromesearch's MCP tools. Pass this file to dsh with --patch.
-- insert:
-    - id: mcp-chromesearch
-      name: '@deepseek-ai/dsh-mcp-client'
-      config: {{serverName: chromesearch, transport: stdio, command: {python}, args: [-P, -m, chromesearch, mcp]}}
-"""
+_HIDDEN = Path("/tmp")  # DSH's sandbox on Linux gives each command an empty one
 
 
 class _Manifest(Struct):
@@ -44,13 +28,12 @@ class _Manifest(Struct):
     files: dict[str, str]  # their digests
 
 
-def skill_folder(skills: Path | None = None, in_project: bool = False) -> Path:
-    dsh = project_root() / ".dsh" if in_project else Path(os.environ.get("DSH_HOME") or "~/.dsh")
-    return (skills or dsh / "skills").expanduser().absolute() / "chromesearch"
+def skill_folder(host: Host, in_project: bool, skills: Path | None = None) -> Path:
+    return (skills or skills_of(host, in_project)).expanduser().absolute() / "chromesearch"
 
 
-def install(folder: Path) -> InstalledSkill:
-    files = _files(folder)
+def install(folder: Path, host: Host) -> InstalledSkill:
+    files = _files(folder, host)
     digests = {name: _digest(content) for name, content in files.items()}
     ours = _ours(folder)
     for name in files:
@@ -66,8 +49,8 @@ def install(folder: Path) -> InstalledSkill:
         path.write_bytes(content)
         path.chmod(0o755 if content.startswith(b"#!") else 0o644)
     write_record(folder / MANIFEST, _Manifest(__version__, digests))
-    patches = {name: str(folder / f"dsh/{name}.patch.yml") for name in ("web-provider", "mcp")}
-    return InstalledSkill(skill=str(folder), version=__version__, python=sys.executable, patches=patches)
+    patches = {name: str(folder / file) for name, file in PATCHES.items() if file in files}
+    return InstalledSkill(str(folder), __version__, sys.executable, patches, notes=_out_of_reach())
 
 
 def remove(folder: Path) -> RemovedSkill:
@@ -90,22 +73,25 @@ def installed_version(folder: Path) -> str | None:
     return manifest.version if (manifest := read_record(folder / MANIFEST, _Manifest)) else None
 
 
-def _files(folder: Path) -> dict[str, bytes]:
-    """A wheel carries the two folders inside the package; a clone has them beside it."""
+def _files(folder: Path, host: Host) -> dict[str, bytes]:
+    """A wheel carries these inside the package; a clone has them beside it."""
     bundled = Path(__file__).with_name("bundled")
     source = bundled if bundled.is_dir() else Path(__file__).parents[2]
     files = {f"scripts/{path.name}": path.read_bytes() for path in (source / "scripts").glob("*.py")}
-    files |= {name: (source / "skill" / name).read_bytes() for name in ("SKILL.md", "dsh/web-provider.mjs")}
-    # JSON is valid YAML, and quotes any path.
-    provider = _PROVIDER_PATCH.format(
-        plugin=json.dumps((folder / "dsh/web-provider.mjs").as_uri()),
-        command=json.dumps([sys.executable, "-P", "-m", "chromesearch"]),
-    )
-    return files | {
-        "scripts/python-path.txt": os.fsencode(sys.executable),
-        "dsh/web-provider.patch.yml": provider.encode(),
-        "dsh/mcp.patch.yml": _MCP_PATCH.format(python=json.dumps(sys.executable)).encode(),
-    }
+    files["SKILL.md"] = (source / "skill/SKILL.md").read_bytes()
+    files["scripts/python-path.txt"] = os.fsencode(sys.executable)
+    return files | (dsh_files(source, folder) if host == Host.DSH else {})
+
+
+def _out_of_reach() -> list[str]:
+    """The scripts need this Python, its libraries and this package for as long as the skill is used."""
+    needed = [Path(one).resolve() for one in (sys.prefix, sys.base_prefix, Path(__file__).parents[1])]
+    temporary = [folder.resolve() for folder in (_HIDDEN, Path(tempfile.gettempdir()))]
+    for path in needed:
+        if any(map(path.is_relative_to, temporary)):
+            fault = f"The skill needs {path}, in a temporary folder, which a sandbox such as DSH's hides from it."
+            return [f"{fault} Install chromesearch elsewhere, and run install-skill from there."]
+    return []
 
 
 def _ours(folder: Path) -> dict[str, str]:

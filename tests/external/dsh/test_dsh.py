@@ -1,89 +1,24 @@
-"""Real DSH, headless and under its default sandbox, with a scripted model."""
+"""The installed skill in real DSH, headless and under its default sandbox."""
 
-import json
-import platform
-import re
-import shlex
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
 
 import pytest
 
-from tests.external.dsh.model import scripted
-from tests.standins import npm, serps
+from tests.external.dsh.host import LOAD_SKILL, PAGE, outcome, script
+from tests.standins import serps
 from tests.standins.engines import GOOGLE, QUERY, URLS, challenge_google, urls_of
-from tests.standins.pages import FACT, article_page
-from tests.standins.tool import ROOT, Tool
+from tests.standins.pages import FACT
 
-PAGE = "https://site.example/"
-LOAD_SKILL = ("skill", {"name": "chromesearch"})
 # The pinned release shares the host's process ids; later ones do not.
 PID_NAMESPACE = (
     "- id: sandbox\n  config: {runnerCommand: [bwrap, --unshare-pid], runnerFailureSignatures: ['bwrap: ']}\n"
 )
 
 
-def script(*words, **options):
-    def step(results):
-        base = re.search(r"Base directory for this skill: (.+)", results[0])[1]
-        command = shlex.join(["python3", f"{base}/scripts/{words[0]}", *words[1:]])
-        return "bash", {"command": command, "description": "Run chromesearch", **options}
-
-    return step
-
-
-def outcome(result):
-    return json.loads(result.splitlines()[0])
-
-
-class Dsh:
-    def __init__(self, folder, web, model, modules, node):
-        self.home, self.workspace, self.model, self.modules = folder / "home", folder / "workspace", model, modules
-        self.workspace.mkdir()
-        self.home.mkdir()
-        # As a user would set it up: the default profile, and settings that DSH cannot drop.
-        self.tool = Tool(web, self.home / ".dsh-chrome-google", HOME=str(self.home))
-        self.tool.profile.mkdir()
-        settings = {name: value for name, value in self.tool.env.items() if re.match("GSEARCH_(?!PROFILE)", name)}
-        (self.tool.profile / "settings.toml").write_text("".join(f'{k} = "{v}"\n' for k, v in settings.items()))
-        self.patches = self.tool("install-skill")["patches"]
-        self.path = f"{node}:/usr/bin:/bin"
-        self.sandbox_patches = []
-
-    def run(self, *steps, patch=None, **variables):
-        results = []
-        self.model[f"{self.model.origin}/chat/completions"] = scripted(steps, results)
-        env = {
-            "PATH": self.path,
-            "HOME": str(self.home),
-            "DSH_TELEMETRY_DISABLED": "1",
-            "DEEPSEEK_API_KEY": "placeholder",
-            "DEEPSEEK_BASE_URL": self.model.origin,
-            "DEEPSEEK_SEARCH_BASE_URL": self.model.origin,
-        }
-        patches = [word for one in (*self.sandbox_patches, self.patches.get(patch)) if one for word in ("--patch", one)]
-        command = [self.modules / ".bin/dsh", "--profile", "headless", *patches, "Do the task."]
-        done = subprocess.run(
-            command, cwd=self.workspace, env=env | variables, stdin=subprocess.DEVNULL, capture_output=True, timeout=180
-        )
-        assert (done.returncode, len(results)) == (0, len(steps)), done.stderr
-        return results
-
-
-@pytest.fixture
-def dsh(web, loopback):
-    modules = npm.installed("dsh", json.loads(Path(__file__).with_name("packages.json").read_text()))
-    build = "node-linux-" + {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
-    node = npm.installed("node", {build: "22"}) / build / "bin"
-    web[GOOGLE], web[PAGE] = serps.google(), article_page()
-    # Not under /tmp, which bubblewrap hides and Landlock leaves writable.
-    with tempfile.TemporaryDirectory(dir=ROOT / ".scratch") as folder:
-        host = Dsh(Path(folder), web, loopback, modules, node)
-        (host.workspace / ".git").mkdir()
-        with host.tool:
-            yield host
+@pytest.fixture(autouse=True)
+def _installed(dsh):
+    dsh.install_skill()
 
 
 @pytest.fixture(params=["bubblewrap", "bubblewrap with its own process ids", "landlock"])
