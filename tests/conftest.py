@@ -1,11 +1,18 @@
 import os
 import subprocess
+import sys
 
 import pytest
 
 from tests.standins.person import Person
 from tests.standins.tool import Tool
 from tests.standins.web import Web
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if sys.platform != "linux" and (item.get_closest_marker("linux") or "display" in item.fixturenames):
+            item.add_marker(pytest.mark.skip(reason="needs Linux"))
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 from chromesearch import platforms
+from chromesearch.browser import flags
+from chromesearch.settings import LaunchSettings
 
 
 def test_each_system_looks_in_its_own_places_chrome_first():
@@ -48,3 +50,17 @@ def test_a_caller_can_pass_only_harmless_display_variables():
 def test_a_notifications_text_stays_an_argument():
     assert platforms.notification_command('" & x', "darwin")[-2:] == ["--", '" & x']
     assert platforms.signing_command(Path("d"), "darwin") == ["codesign", "--force", "--sign", "-", "d"]
+
+
+def test_while_an_update_waits_on_windows_the_older_version_is_the_one_that_runs(tmp_path):
+    for name in ("155.0.1.2", "156.0.1.2", "new_chrome.exe"):
+        (tmp_path / name).touch()
+    assert platforms.version_without_running(tmp_path / "chrome.exe", "win32") == "155.0.1.2"
+
+
+def test_neither_kind_of_window_restarts_itself_or_clones_its_app():
+    settings = LaunchSettings(chrome_args=("--disable-features=Mine",))
+    for given in (flags.plain_flags(settings, Path(), True), flags.driven_flags(settings, None, None, True, False)):
+        (features,) = (flag for flag in given if flag.startswith("--disable-features="))
+        assert {"MacAppCodeSignClone", "Mine"} <= set(features.partition("=")[2].split(","))
+        assert {"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"} <= set(given)

@@ -14,6 +14,7 @@ import psutil
 
 from chromesearch.browser import processes
 from chromesearch.browser.pool import Pool
+from chromesearch.browser.session_cookies import keep_session_cookies
 from chromesearch.deadline import Deadline
 from chromesearch.urls import within
 
@@ -58,8 +59,9 @@ async def show(
     """`is_signed_in` is asked, with the cookies' names, whenever Chrome saves a change to the site's cookies. It does
     that about every 30 s.
     """
-    async with pool.chrome(name):
-        pass  # a driven start finds the browser that works here, and writes our preferences
+    # A driven start also finds the browser that works here, and writes our preferences.
+    async with pool.chrome(name) as chrome:
+        await keep_session_cookies(chrome)
     async with pool.lend(name) as folder:
         stored = _stored_cookies(folder, site)
         window = await pool.in_thread(lambda: pool.launcher.start_plain(name, url, display))

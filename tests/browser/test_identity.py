@@ -1,11 +1,11 @@
 """A driven Chrome says of itself what the plain sign-in window says."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
+from tests.standins.mirror import running
 from tests.standins.pages import PASS_BUTTON, page, wall
 from tests.standins.tool import outcome_of, wait_until
 from tests.standins.web import Reply
@@ -72,7 +72,7 @@ def _speaking_site(web):
 def test_pages_frames_workers_and_the_hand_off_window_match_the_sign_in_window(web, fresh, person, tmp_path):
     # A driver that cannot be patched, as Edge's and a snap's are not.
     driver = tmp_path / "chromedriver"
-    driver.write_text(f'#!/bin/sh\nexec {shutil.which("chromedriver")} "$@"\n')
+    driver.write_text(running("chromedriver"))
     driver.chmod(0o755)
     fresh.env["CHROMEDRIVER_PATH"] = str(driver)
     headless = visit(web, fresh, "/", "--patient")

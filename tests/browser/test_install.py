@@ -1,42 +1,31 @@
 """A loopback mirror with Chrome for Testing's manifests and archive layout. Its programs are shell scripts."""
 
-import io
 import json
 import os
-import shutil
-import stat
 import subprocess
 import time
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from chromesearch import platforms
-from chromesearch.browser.discovery import Versions, find_browsers
+from chromesearch.browser.discovery import Versions, any_browser, find_browsers
 from chromesearch.browser.driver import find_driver
+from chromesearch.outcomes import Problem
 from chromesearch.settings import LaunchSettings
 from chromesearch.store.profile import Profile
+from tests.standins.mirror import PLATFORM, archive, offer_release, running
 from tests.standins.pages import FACT, article_page
 from tests.standins.tool import outcome_of, verdict, wait_until
 from tests.standins.web import Reply
 
-PLATFORM = platforms.download_platform()
+pytestmark = pytest.mark.linux
+
 OLD, NEW = "900.0.1.2", "901.0.3.4"
 
 
 def stub(version):
     return f"#!/bin/sh\necho Stub {version}\n"
-
-
-def archive(program, script, link="."):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as zipped:
-        for name, mode, content in ((program, 0o755, script), ("Current", stat.S_IFLNK | 0o777, link)):
-            member = zipfile.ZipInfo(f"{program}-{PLATFORM}/{name}")
-            member.external_attr = mode << 16
-            zipped.writestr(member, content)
-    return file.getvalue()
 
 
 @pytest.fixture
@@ -98,11 +87,8 @@ def test_downloads_go_through_the_proxy(web, fresh, mirror):
 
 def test_an_installed_browser_is_preferred_and_reads_a_page(web, fresh, mirror):
     version = subprocess.check_output(["chromedriver", "--version"], text=True).split()[1]
-    manifest = f"{mirror.origin}/last-known-good-versions-with-downloads.json"
-    mirror[manifest] = mirror.routes[manifest].replace(NEW, version)
-    for program, real in (("chrome", "chromium"), ("chromedriver", "chromedriver")):
-        zipped = archive(program, f'#!/bin/sh\nexec {shutil.which(real)} "$@"\n')
-        mirror[f"{mirror.origin}/{version}/{PLATFORM}/{program}-{PLATFORM}.zip"] = Reply(zipped)
+    chrome, driver = archive("chrome", running("chromium")), archive("chromedriver", running("chromedriver"))
+    offer_release(mirror, version, chrome=chrome, chromedriver=driver)
     installed = fresh("install-browser")
     web["https://site.example/"] = article_page()
     assert FACT in fresh.fetch("https://site.example/")["text"]
@@ -150,10 +136,10 @@ def test_other_tools_caches_come_last_and_newest_first(tmp_path, monkeypatch):
     for number, folder in enumerate(folders):
         program = tmp_path / ".cache" / folder / "chrome-linux64/chrome"
         program.parent.mkdir(parents=True)
-        program.write_text(stub(f"{number}.0.0.0"))
+        program.write_text(stub(f"90{number}.0.0.0"))
         program.chmod(0o755)
     found = list(find_browsers(None, tmp_path, Versions(Profile(tmp_path, tmp_path))))
-    assert [browser.major for browser in found[-3:]] == ["1", "0", "2"] and len(found) > 3
+    assert [browser.major for browser in found[-3:]] == ["901", "900", "902"] and len(found) > 3
 
 
 def plant(profile, version, days_old):
@@ -166,7 +152,7 @@ def plant(profile, version, days_old):
 
 
 def test_a_newer_system_browser_outranks_an_installed_one(fresh):
-    plant(fresh.profile, "100.0.0.1", 1)
+    plant(fresh.profile, "140.0.0.1", 1)
     assert "/browsers/" not in fresh("install-browser", "--if-missing")["browser"]
 
 
@@ -185,3 +171,16 @@ def test_an_installed_browser_that_is_still_the_newest_is_not_downloaded_again(f
 def test_an_old_installed_browser_that_cannot_be_renewed_is_refused(fresh, loopback):
     plant(fresh.profile, OLD, 100)
     assert verdict(fresh("launch", GSEARCH_MIRROR=loopback.origin)) == ("error", "browser_outdated")
+
+
+def test_a_chrome_that_is_too_old_is_refused_if_named_and_passed_over_if_found(fresh, tmp_path, monkeypatch):
+    old = plant(tmp_path, "132.0.6834.83", 1)
+    refused = fresh("launch", "--chrome", old)
+    assert verdict(refused) == ("error", "browser_outdated") and "132.0.6834.83, and 133 or later" in refused["message"]
+    profile = Profile(tmp_path, tmp_path)
+    assert old not in [browser.path for browser in find_browsers(None, tmp_path, Versions(profile))]
+    monkeypatch.setattr(platforms, "system_browsers", list)
+    monkeypatch.setattr(os, "environ", {"PATH": "", "HOME": str(tmp_path)})
+    with pytest.raises(Problem, match="133 or later"):
+        next(find_browsers(None, tmp_path, Versions(profile)))
+    assert any_browser(None, profile) is None  # so `make setup` downloads one

@@ -127,6 +127,15 @@ def test_a_closed_window_a_timeout_and_no_display_are_not_logged_in(fresh, perso
     assert verdict(fresh("login", DISPLAY=None)) == ("not_logged_in", "no_display")
 
 
+@pytest.mark.parametrize("flag", ["", " --keep-alive-for-test"], ids=["Chrome ends", "it goes on, as on macOS"])
+def test_closing_the_window_ends_the_wait_and_keeps_a_session_cookie(web, fresh, person, members, flag):
+    fresh.env["GSEARCH_CHROME_ARGS"] += flag
+    call = fresh.start("login", SITE)
+    person.signs_in(until=lambda: sent(web, SITE_SECRET))
+    person.closes("Harbour")
+    assert [one["site"] for one in outcome_of(call, 20)["sites"]] == ["members.example"]
+
+
 def everyday_browser_visits(web, home, url):
     """Real Chromium on its usual folder under `home`."""
     flags = [f"--user-data-dir={home}/.config/chromium", f"--proxy-server={web.origin}", *CHROME_ARGS.split()]
@@ -134,6 +143,7 @@ def everyday_browser_visits(web, home, url):
     subprocess.run(["chromium", *flags, url], env=os.environ | {"HOME": str(home)}, capture_output=True, check=True)
 
 
+@pytest.mark.linux
 def test_an_import_copies_the_named_site_only_and_leaves_the_source_as_it_was(web, fresh, members, tmp_path):
     home = tmp_path / "home"
     lookalike = "https://notmembers.example"

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.standins.mirror import archive, offer_release, running
 from tests.standins.pages import FACT, article_page
 from tests.standins.tool import COMMAND, Tool, verdict
+
+pytestmark = pytest.mark.linux
 
 URL = "https://site.example/"
 
@@ -84,3 +87,31 @@ def test_a_batch_shares_one_chrome_for_the_call(web, confined):
     web["*"] = article_page()
     (confined.cwd / "list.txt").write_text("\n".join(f"https://site{n}.example/" for n in range(12)))
     assert confined("batch", "list.txt", "--out", "out.jsonl", DSH_SHELL="1")["finished"] == 12
+
+
+def test_a_browser_that_the_sandbox_stops_gives_the_phrase_too(confined, tmp_path):
+    version = subprocess.check_output(["chromedriver", "--version"], text=True).split()[1]
+    browser = tmp_path / "chrome"
+    browser.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo {version}\n')
+    browser.chmod(0o755)
+    stdout, stderr = confined.start("fetch", URL, "--chrome", browser).communicate(timeout=60)
+    failure = json.loads(stdout)
+    assert failure["reason"] == "browser_start_failed" and "launch outside" in failure["message"]
+    assert b"Read-only file system" in stderr
+
+
+def test_a_driver_that_is_downloaded_for_the_call_is_removed_with_it(confined, loopback, tmp_path):
+    version = subprocess.check_output(["chromedriver", "--version"], text=True).split()[1]
+    offer_release(loopback, version, chromedriver=archive("chromedriver", running("chromedriver")))
+    # A browser with no driver beside it, and none on the PATH that works.
+    for name, script in (("browser/chrome", running("chromium")), ("bin/chromedriver", "#!/bin/sh\n")):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(script)
+        (tmp_path / name).chmod(0o755)
+    temporary = confined.cwd / "t"
+    temporary.mkdir()
+    confined.command[-1:] = ["--bind", temporary, "/mnt", COMMAND]
+    confined.env |= {"TMPDIR": "/mnt", "PATH": f"{tmp_path}/bin:{confined.env['PATH']}"}
+    read = confined.fetch(URL, "--chrome", tmp_path / "browser/chrome", GSEARCH_MIRROR=loopback.origin)
+    assert FACT in read["text"] and len([request for request in loopback.seen if request.url.endswith(".zip")]) == 1
+    assert list(temporary.glob("chromesearch*")) == []

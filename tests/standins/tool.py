@@ -15,7 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sysconfig.get_path("scripts"), "chromesearch"))
 # Written out, not imported: these are the contract.
 EXIT_CODES = {"ok": 0, "error": 1, "verification_required": 2, "usage": 64}
-_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "PROGRAMFILES", "LOCALAPPDATA", "USERPROFILE", "TEMP")
+_INHERITED = (
+    *("PATH", "HOME", "LANG", "TMPDIR", "CHROME_PATH", "CHROMEDRIVER_PATH"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "USERNAME", "TEMP"),
+)
 
 
 def wait_until(condition, seconds=20):
