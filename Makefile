@@ -9,10 +9,14 @@ override FILE := $(value FILE)
 override OUT := $(value OUT)
 export Q FILE OUT
 
-.PHONY: help setup search batch test test-sandboxed lint docs bench soak test-dsh test-grid lock system-packages
+BROWSER_TESTS := tests/browser tests/read tests/human
+WINDOWS_TESTS := tests/test_windows.py tests/test_platforms.py tests/cli tests/keeper/test_keeper.py tests/store \
+	tests/batch tests/pdf tests/host tests/released
+
+.PHONY: help setup search batch test test-sandboxed lint docs bench soak test-dsh test-grid test-windows test-older lock system-packages
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 
 setup: $(SETUP) ## Make the environment in .venv, and download a browser if there is none
 	@said=$$($(BIN)/chromesearch install-browser --if-missing --text) || { echo "$$said" >&2; exit 1; }
@@ -49,6 +53,13 @@ test-dsh: $(DEV_SETUP) system-packages ## Test inside real DSH and its sandbox (
 test-grid: $(DEV_SETUP) system-packages ## Test against a real Selenium Grid (needs npm and Java 17)
 	tools/system-packages java:default-jre-headless
 	$(BIN)/pytest tests/external/grid
+
+test-windows: $(DEV_SETUP) system-packages ## Test on Windows Python under Wine (x86-64 Linux; needs micromamba; TESTS= narrows it)
+	tools/system-packages wine:wine wine:wine64 x86_64-w64-mingw32-ld:binutils-mingw-w64-x86-64
+	$(BIN)/python tools/under_wine.py $(or $(TESTS),$(WINDOWS_TESTS))
+
+test-older: $(DEV_SETUP) system-packages ## Run the browser tests on the oldest Chromium that Debian offers (TESTS= narrows it)
+	tools/with-older-chromium $(BIN)/pytest $(or $(TESTS),$(BROWSER_TESTS))
 
 lock: ## Pin the newest versions in constraints.txt (needs uv)
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade --no-annotate --no-header -q -o constraints.txt

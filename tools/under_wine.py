@@ -72,7 +72,7 @@ def install() -> None:
     # pip cannot choose another system's dependencies.
     target = ["--python-platform", "windows", "--python-version", PYTHON_VERSION]
     target += ["--target", str(ENVIRONMENT / "Lib/site-packages"), "--constraint", "constraints.txt"]
-    wanted = ["-r", "pyproject.toml", "hatchling", "editables", "hypothesis", "pytest", "reportlab", "trustme"]
+    wanted = ["-r", "pyproject.toml", "--extra", "dev", "hatchling", "editables"]
     run(HOME / "uv/bin/uv", "pip", "install", "--quiet", *target, *wanted)
     must(wine(PYTHON, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation", "-e", "."))
 

@@ -121,6 +121,7 @@ def test_standard_input_gives_whole_lines_then_a_summary(web, tool):
     assert (line["kind"], summary["finished"]) == ("page", 1)
 
 
+@pytest.mark.linux
 def test_the_documented_crontab_line_gets_fresh_results_on_its_second_night(web, fresh, tmp_path):
     line = re.search(r"^[\d*]+ [\d*]+ \* \* \* (.+)$", (ROOT / "docs/batch.md").read_text(), re.M)[1]
     assert not re.search(r"(?<!\\)%", line)  # cron would end the command there

@@ -105,6 +105,7 @@ def test_a_password_in_a_url_signs_in_to_that_site_alone_and_is_never_printed(we
     assert [request.headers["Authorization"] for request in web.requests("https://other.example")] == [None]
 
 
+@pytest.mark.linux
 def test_sites_get_processes_of_their_own_and_each_is_sandboxed_unless_we_are_root(web, fresh):
     def renderers():
         return [one for one in survivors(fresh.processes()) if "--type=renderer" in " ".join(one.cmdline())]
@@ -152,7 +153,7 @@ def test_the_drivers_port_answers_nobody_and_chrome_has_none(web, tool):
     assert FACT in tool.fetch(f"{SITE}/")["text"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.linux
 def test_a_driver_whose_port_cannot_be_shut_is_made_deaf():
     with subprocess.Popen(
         [shutil.which("chromedriver"), "--port=0", "--url-base=secret"], stdout=subprocess.DEVNULL

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import shlex
 import subprocess
@@ -63,9 +62,10 @@ def test_r19_output_is_utf8_under_any_locale(web, tool):
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
+@pytest.mark.linux
 def test_a_terminal_gets_no_control_characters_from_a_page(web, tool, flags):
     web["*"] = Reply("Plain \x1b[2J\x07\x9b31m words", content_type="text/plain; charset=utf-8")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     subprocess.run([COMMAND, "fetch", "https://site.example/a.txt", *flags], env=tool.env, stdout=theirs, check=True)
     shown = os.read(ours, 9999).decode()
     os.close(ours), os.close(theirs)
@@ -86,6 +86,7 @@ def test_a_script_works_from_any_folder_under_another_python(web, tool, tmp_path
     assert urls_of(outcome_of(script)) == URLS
 
 
+@pytest.mark.linux
 def test_make_search_keeps_its_query_as_text(web, tool, tmp_path):
     web[GOOGLE] = serps.google_no_results()
     query = f"""-x "a" 'b' $HOME $(shell touch {tmp_path}/made) `touch {tmp_path}/ran`; 流 \\ #%"""

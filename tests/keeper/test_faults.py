@@ -64,6 +64,7 @@ def test_a_caller_that_dies_takes_its_work_with_it(web, tool):
     wait_until(lambda: tool("launch", "--status")["queue"] == 0, 10)
 
 
+@pytest.mark.linux
 def test_an_interrupted_caller_still_prints_json(web, tool):
     web[BAD] = Reply(delay=30)
     call = tool.start("fetch", BAD)

@@ -13,6 +13,7 @@ from chromesearch.keeper import transport
 from chromesearch.keeper.connection import Connection
 from chromesearch.keeper.messages import Envelope, Lifetime, encode
 from chromesearch.keeper.server import Keeper
+from chromesearch.platforms import is_root
 from chromesearch.results import KeeperStatus
 from chromesearch.settings import LaunchSettings, SearchSettings, Settings
 from chromesearch.store.profile import Profile
@@ -23,6 +24,7 @@ from tests.standins.web import Reply
 URL = "https://site.example/"
 
 
+@pytest.mark.linux
 def test_r16_r17_eight_cold_calls_share_one_chrome_and_one_patch_despite_stale_locks(web, fresh):
     (fresh.profile / "web").mkdir(parents=True)
     (fresh.profile / "keeper.lock").write_text("99999")
@@ -48,11 +50,12 @@ def test_chrome_looks_ordinary(web, tool):
     browser = tool("launch", "--status")["browser"]
     agent = web.requests(URL)[0].headers["User-Agent"]
     assert f" Chrome/{browser['version'].split('.')[0]}." in agent and "Headless" not in agent
-    assert (browser["driverPatched"], browser["sandbox"]) == (True, os.geteuid() != 0)
-    assert tool.profile.stat().st_mode & 0o777 == 0o700
+    assert (browser["driverPatched"], browser["sandbox"]) == ("edge" not in browser["path"].lower(), not is_root())
+    assert sys.platform == "win32" or tool.profile.stat().st_mode & 0o777 == 0o700
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.skipif(not is_root(), reason="only root can act as another user")
+@pytest.mark.linux
 def test_another_user_can_neither_read_the_profile_nor_reach_the_keeper(fresh):
     fresh.profile.mkdir(mode=0o777)
     fresh("launch")
@@ -138,7 +141,7 @@ def test_the_loopback_transport_serves_only_callers_with_the_token(tmp_path):
 
     threading.Thread(target=callers, daemon=True).start()
     asyncio.run(asyncio.wait_for(Keeper(profile, LaunchSettings(), Lifetime.IDLE, token).run(listener), 20))
-    assert answers == {"stranger": b"", "mode": 0o600, "owner": True}
+    assert answers == {"stranger": b"", "mode": 0o666 if sys.platform == "win32" else 0o600, "owner": True}
 
 
 def test_the_client_stays_light():

@@ -9,6 +9,8 @@ from chromesearch.keeper.messages import encode
 from tests.standins.tool import COMMAND, verdict, wait_until
 from tests.standins.web import Reply
 
+pytestmark = pytest.mark.linux
+
 URL = "https://site.example/"
 
 

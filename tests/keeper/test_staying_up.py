@@ -100,6 +100,7 @@ def test_a_settings_file_of_chromes_that_was_cut_short_is_repaired_and_the_sign_
     assert web.requests(URL)[-1].cookies == "session=1"
 
 
+@pytest.mark.linux
 def test_a_keeper_whose_environment_was_removed_gives_way(web, fresh, tmp_path):
     """The other environment has its own copy of the package, and borrows our libraries."""
     other = tmp_path / "other"
