@@ -8,13 +8,12 @@ HERE = os.path.dirname(os.path.realpath(__file__))
 
 def _interpreter() -> str:
     """The one that installed the skill, else the clone's own environment, else the one running."""
-    environment = os.path.join(os.path.dirname(HERE), ".venv")
-    candidates = [os.path.join(environment, "bin", "python"), os.path.join(environment, "Scripts", "python.exe")]
+    python = os.path.join(os.path.dirname(HERE), ".venv", r"Scripts\python.exe" if os.name == "nt" else "bin/python")
     recorded = os.path.join(HERE, "python-path.txt")
     if os.path.exists(recorded):
         with open(recorded, "rb") as file:
-            candidates = [os.fsdecode(file.read())]
-    return next(filter(os.path.exists, candidates), sys.executable)
+            python = os.fsdecode(file.read())
+    return python if os.path.exists(python) else sys.executable
 
 
 def _become(*line: str) -> None:

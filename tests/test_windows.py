@@ -137,5 +137,5 @@ def test_doctor_looks_for_the_library_that_pdfs_need(tool):
 
 
 def test_the_person_is_told_to_close_the_sign_in_window(fresh):
-    with fresh.start("login", URL, SSH_CONNECTION="so that no window opens") as login:
+    with fresh.start("login", URL) as login:
         assert b"close the window" in login.communicate(timeout=90)[1]

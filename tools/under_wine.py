@@ -31,7 +31,9 @@ RANDOM_NUMBERS = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.
 WINE = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",  # no downloads, menus or crash dialogs
+    "WINEPATH": f"Z:{PYTHON.parent}".replace("/", "\\"),
+    # No downloads, menus or crash dialogs. NumPy needs Microsoft's own C library, which comes with this Python.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase=n,b",
     "LC_ALL": "C.UTF-8",
 }
 

@@ -9,9 +9,7 @@ export const base = join(skillFolder, existsSync(join(skillFolder, 'scripts')) ?
 // The same choice as scripts/_start.py makes, with no need of a Python to make it.
 export function command() {
   const recorded = join(base, 'scripts/python-path.txt')
-  const pythons = existsSync(recorded)
-    ? [readFileSync(recorded, 'utf8')]
-    : [join(base, '.venv/bin/python'), join(base, '.venv/Scripts/python.exe')]
-  const python = pythons.find(existsSync)
-  return python ? [python, '-E', '-P', '-m', 'chromesearch'] : ['chromesearch']
+  const ofClone = join(base, '.venv', process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python')
+  const python = existsSync(recorded) ? readFileSync(recorded, 'utf8') : ofClone
+  return existsSync(python) ? [python, '-E', '-P', '-m', 'chromesearch'] : ['chromesearch']
 }

@@ -44,13 +44,15 @@ def test_a_check_that_was_waiting_is_finished_with_its_own_flags(web, fresh, per
 
 def test_a_half_finished_batch_resumes(web, tool, tmp_path):
     out = Path(shutil.copy(STORED / "out.jsonl", tmp_path))
-    kept = [line for line in out.read_text().splitlines()[:-1] if "/busy" not in line]
+    kept = [line for line in out.read_text("utf-8").splitlines()[:-1] if "/busy" not in line]
     web["*"] = article_page()
     tool.start("batch", STORED / "list.txt", "--out", out, "--max-age", "0").communicate()
     assert sorted(request.url for request in web.requests((SITE, GOOGLE))) == [f"{SITE}/busy", f"{SITE}/later"]
-    lines = out.read_text().splitlines()
+    lines = out.read_text("utf-8").splitlines()
     assert lines[:3] == kept
-    assert sorted(json.loads(line)["item"] for line in lines) == sorted((STORED / "list.txt").read_text().splitlines())
+    assert sorted(json.loads(line)["item"] for line in lines) == sorted(
+        (STORED / "list.txt").read_text("utf-8").splitlines()
+    )
 
 
 def has(record, names):

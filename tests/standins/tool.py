@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import sysconfig
 import time
 from pathlib import Path
@@ -19,6 +20,8 @@ _INHERITED = (
     *("PATH", "HOME", "LANG", "TMPDIR", "CHROME_PATH", "CHROMEDRIVER_PATH"),
     *("SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "USERNAME", "TEMP"),
 )
+# With no DISPLAY there is no screen on Linux. Elsewhere it takes this.
+_NO_SCREEN = {} if sys.platform == "linux" else {"SSH_CONNECTION": "127.0.0.1 50000 127.0.0.1 22"}
 
 
 def wait_until(condition, seconds=20):
@@ -54,6 +57,7 @@ class Tool:
             "GSEARCH_MIN_DELAY": "0",
             "GSEARCH_MAX_PER_HOUR": "0",
             "GSEARCH_COOLDOWN": "0",
+            **_NO_SCREEN,
             **variables,
         }
         self.command = [COMMAND]
