@@ -10,6 +10,7 @@ import contextlib
 import logging
 import re
 import subprocess
+import time
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,11 +19,14 @@ import psutil
 
 from chromesearch import platforms
 from chromesearch.browser import processes
+from chromesearch.deadline import Deadline
 from chromesearch.store.record import read_record, write_record
 
 Hints = dict[str, object]  # CDP's UserAgentMetadata
 
 _ANSWER_SECONDS = 15
+_EXIT_SECONDS = 1
+_POLL_SECONDS = 0.01
 _QUESTION = """<body><script>
   const wanted = ["architecture", "bitness", "formFactors", "fullVersionList", "model", "platformVersion", "wow64"];
   navigator.userAgentData.getHighEntropyValues([...wanted, "uaFullVersion"]).then(({ uaFullVersion, ...hints }) => {
@@ -48,6 +52,7 @@ def learn_hints(record: Path, build: str, command: list[str], env: dict[str, str
     """`command` starts the browser on `folder`, a throwaway one. Blocks."""
     question, answer = folder / "question.html", folder / "answer.html"
     try:
+        folder.mkdir(mode=0o700, parents=True)
         question.write_text(_QUESTION)
         with answer.open("wb") as output:
             browser = psutil.Popen(
@@ -59,7 +64,10 @@ def learn_hints(record: Path, build: str, command: list[str], env: dict[str, str
                 **platforms.tied_to_parent(),
             )
         processes.remember(folder / "processes.json", [browser])
-        processes.wait_for_exit([browser], _ANSWER_SECONDS)
+        patience = Deadline().within(_ANSWER_SECONDS)
+        while browser.poll() is None and b"</html>" not in answer.read_bytes() and patience.left:
+            time.sleep(_POLL_SECONDS)
+        processes.wait_for_exit([browser], _EXIT_SECONDS)
         processes.kill(processes.family(browser))
         browser.poll()
         said = re.search(r'<body id="([^"]+)"', answer.read_text(errors="replace"))

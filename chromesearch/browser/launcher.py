@@ -227,7 +227,7 @@ class Launcher:
             return None
         record, build = self._profile.root / "hints.json", f"{running.path} {running.version}"
         if not (hints := known_hints(record, build)):
-            folder = self._cleared_folder(f"{data_folder.SCRATCH}/{secrets.token_hex(4)}", browser)
+            folder = self.folder(f"{data_folder.SCRATCH}/{secrets.token_hex(4)}", browser)
             command = [running.path, *flags.asking_flags(self._settings, folder, running.sandbox)]
             hints = learn_hints(record, build, command, _environment(None), folder)
             shutil.rmtree(folder, ignore_errors=True)
