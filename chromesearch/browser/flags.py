@@ -30,7 +30,15 @@ _EVERY_LAUNCH = (
     "--disable-sync",
     "--disable-extensions",
     "--disk-cache-size=100000000",
+    # From an administrator's terminal, Chrome and Edge would start another process in place of ours.
+    "--do-not-de-elevate",
+    "--edge-skip-compat-layer-relaunch",
+    "--disable-features=MacAppCodeSignClone",  # a killed Chrome would leave a copy of its whole app behind
     f"--window-size={WIDTH},{HEIGHT}",
+)
+_UNDRIVEN = (
+    "--allow-browser-signin=false",
+    "--disable-features=SpareRendererForSitePerProcess",  # so that no renderer means no tab
 )
 _DRIVEN = (
     "--remote-debugging-pipe",  # a debugging port would be open to every local user
@@ -82,7 +90,7 @@ _JOINED_FLAGS = ("--disable-features=", "--enable-features=", "--disable-blink-f
 
 def plain_flags(settings: LaunchSettings, folder: Path, sandbox: bool) -> list[str]:
     """For the undriven window in which a person signs in."""
-    return _merged(*_common(settings, folder, sandbox), "--allow-browser-signin=false", *settings.chrome_args)
+    return _merged(*_common(settings, folder, sandbox), *_UNDRIVEN, *settings.chrome_args)
 
 
 def driven_flags(
@@ -95,13 +103,24 @@ def driven_flags(
     flags.append("--ip-address-space-overrides=" + ",".join(f"{address}=public" for address in public))
     if not headed:
         flags += ["--headless", "--screen-info={1920x1080}"]
-    if browser:
-        flags.append(f"--user-agent={user_agent(browser)}")
+    if browser and (agent := corrected_user_agent(settings, browser, headed)):
+        flags.append(f"--user-agent={agent}")
     return _merged(*flags, *settings.chrome_args)
 
 
-def user_agent(browser: Browser) -> str:
-    """What this browser says of itself when it has a window. Clearance cookies are tied to it."""
+def asking_flags(settings: LaunchSettings, folder: Path, sandbox: bool) -> list[str]:
+    """For the start that only asks the browser what it is. It can reach no host."""
+    unused, offline = "--disable-features=" + ",".join(_UNUSED_FEATURES), "--host-resolver-rules=MAP * ~NOTFOUND"
+    return _merged(*_common(settings, folder, sandbox), unused, *settings.chrome_args, offline)
+
+
+def corrected_user_agent(settings: LaunchSettings, browser: Browser, headed: bool) -> str | None:
+    """What this browser says of itself when it has a window. Clearance cookies are tied to it.
+
+    None where it has one, or the user has chosen what it says.
+    """
+    if headed or any(flag.startswith("--user-agent=") for flag in settings.chrome_args):
+        return None
     agent = f"AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{browser.major}.0.0.0 Safari/537.36"
     brand = f" Edg/{browser.major}.0.0.0" if browser.is_edge else ""
     return f"Mozilla/5.0 ({platforms.user_agent_platform()}) {agent}{brand}"

@@ -6,11 +6,13 @@ import os
 import socket
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from chromesearch import __version__, platforms
 from chromesearch.browser.discovery import Versions, find_browsers
 from chromesearch.client import Client
+from chromesearch.host.hosts import Host
 from chromesearch.host.skill import installed_version, skill_folder
 from chromesearch.keeper.messages import Lifetime
 from chromesearch.outcomes import Failure, Problem, Reason, Status
@@ -34,7 +36,7 @@ _STEP_OF_REASON = {
 
 
 def examine(client: Client, with_engines: bool) -> Checkup:
-    checkup = Checkup(__version__, [*_launch_path(client), _proxy(client), _display(), _ocr(), _skill()])
+    checkup = Checkup(__version__, [*_launch_path(client), _proxy(client), _display(), *_pdf(), _ocr(), _skill()])
     if faults := [check.detail for check in checkup.checks if check.ok is False]:
         checkup.status, checkup.reason, checkup.message = Status.ERROR, Reason.UNHEALTHY, " ".join(faults)
     elif with_engines:
@@ -61,6 +63,10 @@ def _launch_path(client: Client) -> Iterator[Check]:
         step = _STEP_OF_REASON.get(launched.reason or Reason.BUG, "launch")
         yield Check(step, False, launched.message or "Chrome ended as soon as it had started.")
         return
+    if platforms.is_everyday_app(Path(facts.path)):
+        fix = "Unset CHROME_PATH if it names that app, and run install-browser."
+        harm = "While it runs for us, macOS may send it the person's Dock clicks and links."
+        yield Check("own app", None, f"{facts.path} is the person's own app. {harm} {fix}")
     yield Check("driver", True, f"{facts.driver}, {'patched' if facts.driver_patched else 'not patched'}")
     if client.connection.profile.anonymous:
         yield Check("profile", None, launched.notes[-1])
@@ -96,6 +102,14 @@ def _display() -> Check:
     return Check("display", None, "There is no screen. Pass human checks with verify --link; login needs ssh -X.")
 
 
+def _pdf() -> Iterator[Check]:
+    if found := platforms.has_cpp_runtime():
+        yield Check("pdf", True, "Microsoft's C++ library is installed.")
+    elif found is not None:
+        fix = "Install it with: winget install Microsoft.VCRedist.2015+.x64"
+        yield Check("pdf", False, f"Reading PDFs needs Microsoft's C++ library, MSVCP140.dll. {fix}")
+
+
 def _ocr() -> Check:
     if ocr_is_installed():
         return Check("ocr", True, "Scanned pages are read.")
@@ -104,12 +118,14 @@ def _ocr() -> Check:
 
 
 def _skill() -> Check:
-    for folder in (skill_folder(in_project=True), skill_folder()):
-        if (version := installed_version(folder)) == __version__:
-            return Check("skill", True, str(folder))
-        if version:
-            return Check("skill", None, f"{folder} is from version {version}. Run install-skill.")
-    return Check("skill", None, "Not installed for DSH. Run install-skill.")
+    folders = (skill_folder(host, in_project) for in_project in (True, False) for host in Host)
+    installed = {str(folder): version for folder in folders if (version := installed_version(folder))}
+    for folder, version in installed.items():
+        if version != __version__:
+            return Check("skill", None, f"{folder} is from version {version}. Run install-skill for it again.")
+    if installed:
+        return Check("skill", True, ", ".join(installed))
+    return Check("skill", None, "No agent's skills folder has it. Run install-skill, unless you use the DSH bundle.")
 
 
 def _engine(client: Client, name: str) -> Check:

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import shlex
 import subprocess
@@ -63,7 +62,7 @@ def test_r19_output_is_utf8_under_any_locale(web, tool):
 
 
 def on_a_terminal(tool, *arguments, **variables):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     env = tool.env | {"TERM": "xterm", "COLUMNS": "60", **variables}
     subprocess.run([COMMAND, *arguments], env=env, stdout=theirs, check=True)
     shown = os.read(ours, 9999).decode()
@@ -72,6 +71,7 @@ def on_a_terminal(tool, *arguments, **variables):
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
+@pytest.mark.linux
 def test_a_terminal_gets_no_control_characters_from_a_page(web, tool, flags):
     web["*"] = Reply("Plain \x1b[2J\x07\x9b31m [red]words", content_type="text/plain; charset=utf-8")
     shown = on_a_terminal(tool, "fetch", "https://site.example/a.txt", *flags)
@@ -79,6 +79,7 @@ def test_a_terminal_gets_no_control_characters_from_a_page(web, tool, flags):
     assert not re.search("[\x1b\x07\x9b]", re.sub(r"\x1b\[[\d;]+m", "", shown))
 
 
+@pytest.mark.linux
 def test_a_terminal_gets_wrapped_and_styled_text_unless_it_wants_no_colour(web, tool):
     code, address = "x = a ** b ** c  # " + "long " * 20 + "line", "https://site.example/" + "long" * 20
     words = f'<li>{"Tides turn. " * 9}<b>Bold</b> 10<sup>6</sup> <a href="{address}">link</a> {"潮汐" * 40}</li>'
@@ -107,6 +108,7 @@ def test_a_script_works_from_any_folder_under_another_python(web, tool, tmp_path
     assert urls_of(outcome_of(script)) == URLS
 
 
+@pytest.mark.linux
 def test_make_search_keeps_its_query_as_text(web, tool, tmp_path):
     web[GOOGLE] = serps.google_no_results()
     query = f"""-x "a" 'b' $HOME $(shell touch {tmp_path}/made) `touch {tmp_path}/ran`; 流 \\ #%"""

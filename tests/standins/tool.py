@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import sysconfig
 import time
 from pathlib import Path
@@ -15,7 +16,12 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sysconfig.get_path("scripts"), "chromesearch"))
 # Written out, not imported: these are the contract.
 EXIT_CODES = {"ok": 0, "error": 1, "verification_required": 2, "usage": 64}
-_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "PROGRAMFILES", "LOCALAPPDATA", "USERPROFILE", "TEMP")
+_INHERITED = (
+    *("PATH", "HOME", "LANG", "TMPDIR", "CHROME_PATH", "CHROMEDRIVER_PATH"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "USERNAME", "TEMP"),
+)
+# With no DISPLAY there is no screen on Linux. Elsewhere it takes this.
+_NO_SCREEN = {} if sys.platform == "linux" else {"SSH_CONNECTION": "127.0.0.1 50000 127.0.0.1 22"}
 
 
 def wait_until(condition, seconds=20):
@@ -51,6 +57,7 @@ class Tool:
             "GSEARCH_MIN_DELAY": "0",
             "GSEARCH_MAX_PER_HOUR": "0",
             "GSEARCH_COOLDOWN": "0",
+            **_NO_SCREEN,
             **variables,
         }
         self.command = [COMMAND]
