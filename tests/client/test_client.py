@@ -78,7 +78,7 @@ def test_cancelling_a_call_cancels_the_keepers_work(web, tool):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manuals_examples_run(tool, example):
-    assert subprocess.check_output([sys.executable, "-c", example], env=tool.env, timeout=90).strip()
+    assert subprocess.check_output([sys.executable, "-X", "utf8", "-c", example], env=tool.env, timeout=90).strip()
 
 
 def test_the_manuals_examples_are_typed_and_a_wrong_keyword_is_caught(tmp_path):

@@ -12,6 +12,8 @@ from tests.standins.pages import FACT, SLIDER, article_page, guard_with_wall
 from tests.standins.tool import wait_until
 from tests.standins.web import CHROME_ARGS
 
+pytestmark = pytest.mark.linux
+
 URL = "https://walled.example/report"
 WORD_BOX = """<script>let word = "";
 onkeypress = (event) => document.forms[0].action = "/pass?" + (word += event.key)</script>"""

@@ -58,7 +58,7 @@ def test_turns_go_to_the_call_that_has_fewest():
         await asyncio.sleep(0)
         before = "".join(holding)
         tasks[0].cancel()
-        await asyncio.wait(tasks, timeout=0.01)
+        await asyncio.wait(tasks, timeout=0.1)  # Windows's clock ticks every 16 ms
         return before, "".join(holding)
 
     assert asyncio.run(holders()) == ("aaaabb", "aaaabbc")
