@@ -76,6 +76,13 @@ def test_a_workspace_profile_that_git_tracks_is_refused(confined):
     assert verdict(confined.fetch(URL)) == ("error", "unsafe_profile")
 
 
+def test_a_workspace_profile_that_holds_links_is_refused(confined):
+    planted = confined.cwd.parent / ".chromesearch/cache.db"
+    planted.parent.mkdir()
+    planted.symlink_to(confined.cwd / "notes.txt")
+    assert verdict(confined.fetch(URL)) == ("error", "unsafe_profile")
+
+
 def test_a_full_disk_is_named(fresh, confined):
     fresh.profile.mkdir()
     fill = 'head -c 2M /dev/zero > "$GSEARCH_PROFILE/filler" 2>/dev/null; exec "$0" "$@"'

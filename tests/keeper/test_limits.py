@@ -49,3 +49,17 @@ def test_a_caller_of_another_version_is_told_so(tool):
     tool("launch")
     with send(tool, {"verb": "fetch", "version": "0.0.0"}) as connection:
         assert json.loads(connection.makefile().readline())["outcome"]["reason"] == "settings_conflict"
+
+
+def test_a_caller_cannot_name_a_path_a_program_or_a_flag(web, tool, tmp_path):
+    web[URL] = "<p>Here.</p>"
+    before = tool("launch")["browser"]["pid"]
+    given = {"url": URL, "out": str(tmp_path / "out"), "chrome_path": "/bin/false", "chrome_args": ["--headed"]}
+
+    def outcome_of(verb):
+        with send(tool, {"verb": verb, "values": given | {"screenshot": True}}) as connection:
+            return next(reply["outcome"] for reply in map(json.loads, connection.makefile()) if "outcome" in reply)
+
+    assert outcome_of("fetch")["screenshot"].startswith(str(tool.profile / "files"))
+    assert [outcome_of(verb)["status"] for verb in ("crawl", "batch", "install-browser")] == ["usage"] * 3
+    assert not (tmp_path / "out").exists() and tool("launch", "--status")["browser"]["pid"] == before
