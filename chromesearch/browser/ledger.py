@@ -23,6 +23,7 @@ class Load(StrEnum):
     STREAM = auto()  # data with no end
     FRAME = auto()
     WORKER = auto()  # one that is computing
+    ASIDE = auto()  # a consent manager or another page's data, which only an unfinished page may be waiting for
     EXTRA = auto()  # an image or a tracker, which cannot change the text
 
 

@@ -1,7 +1,7 @@
 // Watches a page until it has been calm for `calm` seconds with nothing `awaited` left, or for `longest` seconds.
 // Seconds are counted in the page's own timer ticks, so on a busy machine they pass more slowly.
 async ({ awaited, calm, longest, stirred }, timings) => {
-  const TICK_MS = 10, LATE_MS = 30, LONGEST_TICK_MS = 50, AFTER_CHANGE_MS = 50, NO_FRAMES_MS = 300;
+  const TICK_MS = 10, LATE_MS = 30, LONGEST_TICK_MS = 50, AFTER_CHANGE_MS = 50, NO_FRAMES_MS = 300, NEAR_TICKS = 5;
   const LOADS_NO_TEXT = new Set(["img", "image", "css", "video", "audio", "track", "beacon", "ping"]);
   const NOT_TEXT = new Set(["script", "style", "noscript", "template"]);
   const holdsText = (node) => !NOT_TEXT.has(node.localName) && node.nodeType !== Node.COMMENT_NODE && /\S/.test(node.textContent);
@@ -9,8 +9,9 @@ async ({ awaited, calm, longest, stirred }, timings) => {
     !NOT_TEXT.has(target.localName) && (type === "characterData" || [...addedNodes, ...removedNodes].some(holdsText));
 
   const watch = (globalThis.watch ??= { calmMs: 0, changed: true, roots: new WeakSet(), frames: [], size: 0, mark: 0 });
+  const ticks = (watch.ticks ??= { now: 0, lastId: 0, ofChange: 0, ofTimer: -Infinity });
   watch.observer ??= new MutationObserver((records) => {
-    if (records.some(changesText)) [watch.changed, watch.calmMs] = [true, 0];
+    if (records.some(changesText)) [watch.changed, watch.calmMs, ticks.ofChange] = [true, 0, ticks.now];
   });
 
   // The mark leaves digits out, so that a clock is no change.
@@ -70,6 +71,14 @@ async ({ awaited, calm, longest, stirred }, timings) => {
     for (const ask of [requestAnimationFrame, requestIdleCallback]) ask(() => (turn.over = !--turn.left));
   }
 
+  // The page's timers are numbered along with ours, so a gap shows that it has set one, though not for when.
+  function tick(resume) {
+    const id = setTimeout(resume, TICK_MS);
+    if (id > ticks.lastId + 1) ticks.ofTimer = ticks.now;
+    ticks.lastId = id;
+    ticks.now++;
+  }
+
   // Where scripts are forbidden ours runs, but gets no timers.
   const inert = matchMedia("(scripting: none)").matches;
   let passedMs = 0;
@@ -80,7 +89,7 @@ async ({ awaited, calm, longest, stirred }, timings) => {
   while (!inert && passedMs < longest * 1000 && !(isParsed() && !awaited.length && isCalm())) {
     if (!watch.calmMs && isParsed() && !awaited.length) awaitTurn();
     const before = performance.now();
-    await new Promise((resume) => setTimeout(resume, TICK_MS));
+    await new Promise(tick);
     const tookMs = performance.now() - before;
     passedMs += tookMs > LATE_MS ? Math.min(tookMs, LONGEST_TICK_MS) : TICK_MS;
     watch.calmMs = tookMs > LATE_MS || !isParsed() || awaited.length ? 0 : watch.calmMs + TICK_MS;
@@ -97,5 +106,6 @@ async ({ awaited, calm, longest, stirred }, timings) => {
     calm: calmMs() / 1000,
     size: watch.size,
     mark: watch.mark,
+    timed: ticks.ofTimer >= ticks.ofChange - NEAR_TICKS,
   };
 }

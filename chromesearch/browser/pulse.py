@@ -21,6 +21,7 @@ class PageSide(Struct):
     calm: float
     size: int
     mark: int
+    timed: bool
 
 
 class Pulse(NamedTuple):
@@ -34,4 +35,5 @@ class Pulse(NamedTuple):
     calm: float = 0  # with no change to the text, no long task and no answer to a request
     size: int = 0  # of the text
     mark: int = 0  # differs when the words do
+    timed: bool = False  # it set a timer as its text last changed, or since
     has_workers: bool = False

@@ -90,6 +90,11 @@ class Tab:
         return self._opening or self._traffic.navigating
 
     @property
+    def was_refused(self) -> bool:
+        """The page tried to go where it may not. `arrival` says why."""
+        return self._traffic.refusal is not None
+
+    @property
     def holds_file(self) -> bool:
         """The response is not a page, and waits to be read with `save_file`."""
         return self._traffic.holds_file
@@ -211,9 +216,8 @@ class Tab:
         if any(entry.url not in page.finished and entry.load != Load.EXTRA for entry in entries[1]) and not page.inert:
             self.stir(frame)  # it ended out of the page's sight
             page.calm = 0
-        return Pulse(
-            *entries, page.parsed, page.loaded, page.passed, page.calm, page.size, page.mark, bool(self._workers)
-        )
+        seen = Pulse(entries[0], entries[1], page.parsed, page.loaded, page.passed, page.calm, page.size, page.mark)
+        return seen._replace(timed=page.timed, has_workers=bool(self._workers))
 
     def stir(self, frame: str | None = None) -> None:
         """The page's calm starts again."""

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 
 from chromesearch import limits
 from chromesearch.browser.downloads import too_large
-from chromesearch.browser.extras import is_extra
+from chromesearch.browser.extras import is_aside, is_extra
 from chromesearch.browser.ledger import Entry, Ledger, Load, route_of
 from chromesearch.browser.response import Response, response_of
 from chromesearch.browser.rules import Rules
@@ -170,15 +170,16 @@ class Traffic:
         if await self.rules.guard.refusal(url):
             self.ledger.close(lambda entry: entry.id == event["requestId"])
             return _REFUSED
-        return self._watched(event) if load in (Load.FRAME, Load.DATA) and request["method"] != "OPTIONS" else _GO_ON
+        is_data = load in (Load.FRAME, Load.DATA) or (load == Load.ASIDE and event["resourceType"] != "Script")
+        return self._watched(event) if is_data and request["method"] != "OPTIONS" else _GO_ON
 
     def _load_of(self, event: Message) -> Load:
-        request = event["request"]
+        request, page_url = event["request"], self.visited[-1] if self.visited else ""
         load = _LOADS.get(event["resourceType"], Load.EXTRA)
-        if load != Load.EXTRA and is_extra(
-            request["url"], request["headers"], self.visited[-1] if self.visited else ""
-        ):
+        if load == Load.EXTRA or is_extra(request["url"], request["headers"], page_url):
             return Load.EXTRA
+        if load in (Load.SCRIPT, Load.DATA) and is_aside(request["url"], page_url):
+            return Load.ASIDE
         return Load.STREAM if request["headers"].get("Accept") == _EVENT_STREAM else load
 
     def _watched(self, event: Message, added: Mapping[str, str] = {}) -> Verdict:

@@ -8,7 +8,7 @@
   const MAIN = "main, [role=main]";
   const APP_ROOT = "#app, #root, #__next, #__nuxt, app-root";
   const SPINNER = /(^|[\s_-])(spinner|skeleton|loader|preloader|loading|shimmer)($|[\s_-])/i;
-  const LONGEST_TIMER_SECONDS = 3, LONGEST_INLINE_SCRIPT = 20000, GRACE_SECONDS = 1;
+  const LONGEST_TIMER_SECONDS = 3, LONGEST_INLINE_SCRIPT = 20000, GRACE_SECONDS = 1, LEAST_ELEMENT_BYTES = 30;
 
   const isSpinner = (element) =>
     (element.matches("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])") ||
@@ -35,7 +35,8 @@
     const style = getComputedStyle(node);
     inFurniture ||= node.matches(FURNITURE) || (!inMain && node.localName === "a");
     if (style.display === "none" || style.visibility === "hidden") {
-      if (!inFurniture) for (const p of node.querySelectorAll("p")) seen.hidden += p.textContent.length;
+      // Slides and tabs are marked as put away on purpose.
+      if (!inFurniture && node.ariaHidden !== "true") for (const p of node.querySelectorAll("p")) seen.hidden += p.textContent.length;
       continue;
     }
     if (node.matches(MAIN)) [seen.hasMain, inMain, inFurniture] = [true, true, false];
@@ -94,6 +95,7 @@
       (scripts.some((one) => one.src || ACTS_LATER.test(one.text)) ||
         framed.some((inner) => inner.scripts.length) ||
         document.querySelector("[onload], iframe[loading=lazy]") !== null),
+    isDrawn: document.getElementsByTagName("*").length * LEAST_ELEMENT_BYTES > (navigation?.decodedBodySize || Infinity),
     listens: written.some((text) => text.includes("new WebSocket(")),
     timerIn: Math.max(0, ...delays) - secondsSince(navigation?.domContentLoadedEventEnd),
     refreshIn: refreshIn > -GRACE_SECONDS ? refreshIn : null,

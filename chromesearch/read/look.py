@@ -40,6 +40,7 @@ class Look(Struct, rename="camel"):
     has_wanted: bool
     busy: bool  # it shows a spinner, or an application's empty root
     scripted: bool
+    is_drawn: bool  # it has more elements than its HTML could hold
     listens: bool  # a script written into it opens a socket
     timer_in: float  # seconds until the last timer that is written into it
     refresh_in: float | None  # seconds until it goes to another address by itself

@@ -12,7 +12,7 @@ from chromesearch.deadline import Deadline
 from chromesearch.read import settling
 from chromesearch.read.expectation import expectation_of
 from chromesearch.read.look import Look, look_at
-from chromesearch.read.settling import Expectation, History, Verdict
+from chromesearch.read.settling import Awaits, Expectation, History, Verdict
 
 _PULSE_SECONDS = 0.25
 _LOOK_SECONDS = 1.0  # between looks at a page that is still loading
@@ -55,7 +55,7 @@ class Watch:
         self._patient = patient
         self._documents = tab.documents
         self._history = History()
-        self._expectation = Expectation(calm=0, awaits_extras=patient)
+        self._expectation = Expectation(calm=0, awaits=Awaits.ALL if patient else Awaits.TEXT)
         self._calm = 0.0
         self._look: Look | None = None
         self._looked_at = History()
@@ -97,7 +97,7 @@ class Watch:
         look = await self._fresh_look(is_loading)
         if look.status in _FINAL_STATUSES or (look.wall and pulse.parsed) or (self._tab.pdfs and look.draws):
             return Ready(look, False, self)
-        self._expectation = Expectation() if self._has_settled else expectation_of(look, self._patient)
+        self._expectation = Expectation() if self._has_settled else expectation_of(look, history, self._patient)
         self._calm = settling.calm_needed(history, pulse, self._expectation)
         verdict = settling.verdict(history, pulse, self._expectation)
         if verdict == Verdict.WAIT and deadline.left:
@@ -112,7 +112,7 @@ class Watch:
         pulse = await tab.pulse(
             self._frame, 0 if until_parsed else self._calm, min(_PULSE_SECONDS, deadline.left), ignored
         )
-        if tab.is_navigating or tab.documents != self._documents:
+        if tab.is_navigating or tab.was_refused or tab.documents != self._documents:
             raise PageChanged
         self._history = settling.recorded(self._history, pulse)
         styles = [entry.url for entry in pulse.open if entry.load == Load.STYLE]

@@ -15,6 +15,7 @@ from chromesearch.browser.pulse import Pulse
 
 CALM_SECONDS = 0.05
 _WORKER_CALM_SECONDS = 0.15  # messages to and from a worker take turns that we cannot see
+_TIMER_CALM_SECONDS = 0.35  # applications commonly put off their next step by up to 0.3 s
 _UNSEEN_SOURCE_CALM_SECONDS = 0.5  # between the pieces that a stream, a socket or a timer brings
 _RESTLESS_SECONDS = 2.5  # a counter that runs up ends by then; a clock or an animation never does
 _LOAD_EVENT_SECONDS = 1.0  # only another site's frame can still hold it up
@@ -30,13 +31,22 @@ class Verdict(Enum):
     GIVE_UP = auto()
 
 
+class Awaits(Enum):
+    """Each by the loads that it passes over."""
+
+    TEXT = (Load.STREAM, Load.EXTRA, Load.ASIDE)
+    ASIDES = (Load.STREAM, Load.EXTRA)
+    ALL = (Load.STREAM,)
+
+
 class Expectation(NamedTuple):
     """What the page's looks call for. The ledger cannot see timers, so an unfinished look asks for more calm."""
 
     calm: float = CALM_SECONDS
     stall: float = STALL_SECONDS  # how long nothing may move before we give up
     is_due: bool = False  # a timer or refresh that is written into the page has yet to fire
-    awaits_extras: bool = False
+    awaits: Awaits = Awaits.TEXT
+    is_drawn: bool = False  # by its scripts, which may do so in steps
 
 
 class History(NamedTuple):
@@ -44,11 +54,17 @@ class History(NamedTuple):
     stalled: float = 0  # since the ledger last moved or the text last grew
     unprompted: float = 0  # for which the text has grown with an empty ledger
     size: int = 0  # the most text that there has been
+    parsed_size: int | None = None  # what there was once it was parsed
     mark: int | None = None
     opened_at: Mapping[str, float] = {}  # the age at which each open entry was first seen
     repeats: Mapping[str, int] = {}  # by route, the answers that changed nothing; a slow one counts twice
     polls: frozenset[str] = frozenset()
     was_waiting: bool = True
+
+    @property
+    def added(self) -> int:
+        """How much text has come since the page was parsed."""
+        return 0 if self.parsed_size is None else self.size - self.parsed_size
 
 
 def recorded(history: History, pulse: Pulse) -> History:
@@ -73,6 +89,7 @@ def recorded(history: History, pulse: Pulse) -> History:
         stalled=0 if grew or moved else history.stalled + pulse.passed,
         unprompted=history.unprompted + pulse.passed if is_unprompted else 0,
         size=pulse.size if grew else history.size,
+        parsed_size=pulse.size if history.parsed_size is None and pulse.parsed else history.parsed_size,
         mark=pulse.mark,
         opened_at={entry.id: history.opened_at.get(entry.id, age) for entry in pulse.open},
         repeats=repeats,
@@ -83,7 +100,7 @@ def recorded(history: History, pulse: Pulse) -> History:
 
 
 def awaited(history: History, pulse: Pulse, expectation: Expectation) -> list[Entry]:
-    passed_over = (Load.STREAM,) if expectation.awaits_extras else (Load.STREAM, Load.EXTRA)
+    passed_over = expectation.awaits.value
     return [entry for entry in pulse.open if entry.load not in passed_over and entry.id not in history.polls]
 
 
@@ -93,6 +110,7 @@ def calm_needed(history: History, pulse: Pulse, expectation: Expectation) -> flo
         expectation.calm,
         _UNSEEN_SOURCE_CALM_SECONDS if has_unseen_source else 0,
         _WORKER_CALM_SECONDS if pulse.has_workers else 0,
+        _TIMER_CALM_SECONDS if expectation.is_drawn and pulse.timed else 0,
     )
 
 

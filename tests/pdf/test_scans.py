@@ -1,8 +1,8 @@
 """Pages whose text is a picture or cannot be decoded, with and without OCR."""
 
+from pathlib import Path
+
 import pytest
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from chromesearch.pdf.page import GARBLED, NO_WORDS, SCANNED
 from chromesearch.pdf.reader import ocr_is_installed
@@ -103,10 +103,8 @@ def test_ocr_says_when_a_picture_has_no_text(read):
 def test_ocr_reads_chinese_and_opens_no_socket(read, in_child):
     events = ("socket.connect", "socket.getaddrinfo")
     in_child(f"import os, sys; sys.addaudithook(lambda event, _: event in {events} and os._exit(9))")
-    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
 
-    def draw(canvas):
-        canvas.setFont("STSong-Light", 14)
-        canvas.drawString(72, 700, "灯塔看守人三月记录了船只")
+    def draw(canvas):  # from a picture, since the machine may have no Chinese font
+        canvas.drawImage(str(Path(__file__).with_name("chinese.png")), 72, 700, 200, 24)
 
     assert read(pdfs.drawn(pdfs.photographed(pdfs.drawn(draw)))).text == "## Page 1\n\n灯塔看守人三月记录了船只"

@@ -44,6 +44,27 @@ WHOLE = {
         "/data": SLOW_DATA,
     },
     "a timer that is written into the page": {"/": within(f"setTimeout(() => {PUT}, 900)")},
+    "an application that draws the rest after a timer": {
+        "/": page('<main id="app"></main><script src="/a.js"></script>'),
+        "/a.js": code(
+            f"fetch('/data').then(() => {{ app.innerHTML = `{PROSE * 4}<p id=late></p>`;"
+            f"setTimeout(() => requestIdleCallback(() => {PUT}), 300) }})"
+        ),
+        "/data": Reply(delay=0.2),
+    },
+    "a consent manager and a linked page's data that never answer": {
+        "/": within(f"{PUT}; fetch('https://cdn.cookielaw.org/a.json'); fetch('/_next/data/b1/other.json')"),
+        "https://cdn.cookielaw.org/a.json": Reply(delay=30),
+        "/_next/data/b1/other.json": Reply(delay=30),
+    },
+    "a page's own data": {
+        "/": within(FETCH.replace("/data", "/_next/data/b1/index.json")),
+        "/_next/data/b1/index.json": SLOW_DATA,
+    },
+    "a page that waits for its consent manager": {
+        "/": page(f"<main id=app>Welcome to the harbour.</main><script>fetch('https://cdn.cookielaw.org/b.json', {{mode: 'no-cors'}}).then(() => app.innerHTML = `{article()}`)</script>"),
+        "https://cdn.cookielaw.org/b.json": SLOW_DATA,
+    },
     "idle callbacks": {
         "/": within(
             "let n = 0; (function next() { late.append(` Part ${n}.`);"

@@ -6,7 +6,7 @@ import pytest
 
 from chromesearch.browser.ledger import Entry, Ledger, Load, route_of
 from chromesearch.browser.pulse import Pulse
-from chromesearch.read.settling import Expectation, History, Verdict, recorded, verdict
+from chromesearch.read.settling import Awaits, Expectation, History, Verdict, recorded, verdict
 
 WAIT, DONE, GIVE_UP = Verdict
 PLAIN = Expectation()
@@ -45,7 +45,18 @@ def test_an_unparsed_page_is_never_done():
 
 def test_extras_count_only_for_a_patient_read():
     pulse = during(entry("advert", Load.EXTRA))
-    assert verdicts(pulse) + verdicts(pulse, expectation=Expectation(awaits_extras=True)) == [DONE, WAIT]
+    assert verdicts(pulse) + verdicts(pulse, expectation=Expectation(awaits=Awaits.ALL)) == [DONE, WAIT]
+
+
+def test_a_consent_manager_counts_only_for_a_page_that_looks_unfinished():
+    pulse = during(entry("consent", Load.ASIDE))
+    assert verdicts(pulse) + verdicts(pulse, expectation=Expectation(awaits=Awaits.ASIDES)) == [DONE, WAIT]
+
+
+def test_a_timer_that_an_application_set_as_it_drew_is_given_time():
+    soon, later = QUIET._replace(timed=True), during(seconds=0.35, timed=True)
+    assert verdicts(soon, later, expectation=Expectation(is_drawn=True)) == [WAIT, DONE]
+    assert verdicts(soon) + verdicts(QUIET, expectation=Expectation(is_drawn=True)) == [DONE, DONE]
 
 
 def test_a_request_that_hangs_is_given_up_after_five_seconds_unless_the_page_is_a_shell():

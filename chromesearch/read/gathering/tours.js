@@ -114,7 +114,8 @@ class Tour {
     await frame(); // an observer must see the end go out of view
     await this.scrollTo(box(list).top - view.top + pane.scrollTop + list.scrollHeight - view.height * 0.8);
     await this.scrollTo(height);
-    const isSign = (element) => LOADS_MORE.test(namesOf(element)) && !element.closest(ASIDE);
+    const isAbove = (element) => list.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_PRECEDING;
+    const isSign = (element) => LOADS_MORE.test(namesOf(element)) && !element.closest(ASIDE) && !isAbove(element);
     if ([...content.querySelectorAll("[class], [id]")].some(isSign)) await pause(THROTTLE_MS); // of its scroll handler
     return false;
   }
