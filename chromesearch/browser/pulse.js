@@ -75,6 +75,7 @@ async ({ awaited, calm, longest, stirred }, timings) => {
   function tick(resume) {
     const id = setTimeout(resume, TICK_MS);
     if (id > ticks.lastId + 1) ticks.ofTimer = ticks.now;
+    if (ticks.wasLate && ticks.ofTimer === ticks.now) watch.calmMs = 0;
     ticks.lastId = id;
     ticks.now++;
   }
@@ -91,8 +92,11 @@ async ({ awaited, calm, longest, stirred }, timings) => {
     const before = performance.now();
     await new Promise(tick);
     const tookMs = performance.now() - before;
-    passedMs += tookMs > LATE_MS ? Math.min(tookMs, LONGEST_TICK_MS) : TICK_MS;
-    watch.calmMs = tookMs > LATE_MS || !isParsed() || awaited.length ? 0 : watch.calmMs + TICK_MS;
+    ticks.wasLate = tookMs > LATE_MS;
+    passedMs += ticks.wasLate ? Math.min(tookMs, LONGEST_TICK_MS) : TICK_MS;
+    // A late tick may be the machine's doing. Unless the page set a timer then, it costs only the end of a long calm.
+    const later = ticks.wasLate ? Math.max(0, watch.calmMs - AFTER_CHANGE_MS) : watch.calmMs + TICK_MS;
+    watch.calmMs = !isParsed() || awaited.length ? 0 : later;
     collect();
   }
   if (passedMs || watch.changed || document.readyState === "loading") measure();

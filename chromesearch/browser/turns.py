@@ -4,17 +4,41 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import math
+import os
+import time
 from collections import Counter
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
+
+import psutil
 
 from chromesearch.deadline import Deadline
 from chromesearch.outcomes import Reason, failed
 
+_EASY_TABS = (os.cpu_count() or 1) + 2
+_SAMPLE_SECONDS = 0.04
+_LONGEST_HOLD_SECONDS = 3.0  # the tabs that are open may only be waiting for dead hosts
+_SATURATED_PERCENT = 90
+
+
+def _is_saturated() -> bool:
+    """Since it was last asked."""
+    return psutil.cpu_percent() >= _SATURATED_PERCENT
+
 
 class Turns:
-    """One call may take all the `usual` tabs. Another then still gets its share of them, up to `most` in all."""
+    """One call may take all the `usual` tabs. Another then still gets its share of them, up to `most` in all.
 
-    def __init__(self, usual: int, most: int) -> None:
+    Past `easy` tabs a call gets more only while there is processor time to spare, or they would all run out of time.
+    """
+
+    def __init__(
+        self, usual: int, most: int, easy: int = _EASY_TABS, is_saturated: Callable[[], bool] = _is_saturated
+    ) -> None:
+        self._easy = easy
+        self._is_saturated = is_saturated
+        self._granted_at = -math.inf
+        self._sampling: asyncio.TimerHandle | None = None
         self._usual = usual
         self._most = most
         self._held: Counter[Hashable] = Counter()
@@ -39,12 +63,20 @@ class Turns:
                 del self._waiting[turn]
             self._grant()
 
-    def _grant(self) -> None:
+    def _sample(self) -> None:
+        self._sampling = None
+        self._grant(not self._is_saturated() or time.monotonic() >= self._granted_at + _LONGEST_HOLD_SECONDS)
+
+    def _grant(self, has_room: bool = False) -> None:
         while self._waiting:
             turn, owner = min(self._waiting.items(), key=lambda waiting: self._held[waiting[1]])
             share = max(1, self._usual // len({owner, *self._held}))
             if self._held.total() >= (self._most if self._held[owner] < share else self._usual):
                 return
+            if self._held[owner] >= self._easy and not has_room:
+                self._sampling = self._sampling or turn.get_loop().call_later(_SAMPLE_SECONDS, self._sample)
+                return
+            has_room, self._granted_at = False, time.monotonic()
             del self._waiting[turn]
             self._held[owner] += 1
             turn.set_result(None)

@@ -47,7 +47,7 @@ def test_a_page_that_never_got_a_tab_is_not_blamed(web, fresh):
 
 def test_turns_go_to_the_call_that_has_fewest():
     async def holders():
-        turns, holding = Turns(usual=4, most=6), []
+        turns, holding = Turns(usual=4, most=6, easy=4), []
 
         async def hold(owner):
             async with turns.take(owner, Deadline()):
@@ -62,6 +62,27 @@ def test_turns_go_to_the_call_that_has_fewest():
         return before, "".join(holding)
 
     assert asyncio.run(holders()) == ("aaaabb", "aaaabbc")
+
+
+def test_a_call_gets_more_than_its_easy_tabs_only_while_the_machine_has_room():
+    async def held():
+        load, holding = [True], []
+        turns = Turns(usual=6, most=8, easy=2, is_saturated=lambda: load[0])
+
+        async def hold(owner):
+            async with turns.take(owner, Deadline()):
+                holding.append(owner)
+                await asyncio.Event().wait()
+
+        tasks = [asyncio.create_task(hold(owner)) for owner in "aaaaaaab"]
+        await asyncio.wait(tasks, timeout=0.3)
+        while_busy, load[0] = "".join(holding), False
+        async with asyncio.timeout(10):
+            while len(holding) < 6:
+                await asyncio.sleep(0.01)
+        return while_busy, "".join(holding)
+
+    assert asyncio.run(held()) == ("aab", "aabaaa")
 
 
 def test_a_worn_chrome_is_replaced_without_holding_anyone_up_or_losing_a_page(web, tmp_path, monkeypatch):
