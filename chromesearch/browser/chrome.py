@@ -37,6 +37,7 @@ _HOLD_PAGES = {
 _OWN_WINDOW = {"newWindow": True, "background": True, "width": WIDTH, "height": HEIGHT}
 _COMMAND_SECONDS = 15
 _WATCH_SECONDS = 0.5
+_ANSWER_FIRST_SECONDS = 0.015  # opening a window would take the processor from the reply
 _TIDY_AFTER_TABS = 25
 # Chrome's main processes grow with use, so it is restarted between calls past either mark.
 _WORN_AFTER_TABS = 500
@@ -126,7 +127,7 @@ class Chrome:
     def keep_spare(self) -> None:
         """Opening a tab takes as long as reading a small page, so one is kept ready."""
         if self.keeps_spare and self._spare is None and not self._tunnel.lost:
-            self._spare = self._chore(self._new_tab(None))
+            self._spare = self._chore(self._new_spare())
 
     async def front_tab(self, rules: Rules) -> Tab:
         """A tab in front of the one that Chrome opened with, which the driver marks. It lasts as long as Chrome."""
@@ -213,6 +214,13 @@ class Chrome:
         if identity := self._session.identity:
             with contextlib.suppress(CommandFailed):  # it has gone
                 await self._tunnel.cdp(session, "Emulation.setUserAgentOverride", **msgspec.to_builtins(identity))
+
+    async def _new_spare(self) -> Tab:
+        if not self._open_tabs:
+            await asyncio.sleep(_ANSWER_FIRST_SECONDS)
+        tab = await self._new_tab(None)
+        await tab.obey(Rules(text_only=True))  # as most will want
+        return tab
 
     async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:
         await self._close(await opening)
