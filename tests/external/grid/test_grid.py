@@ -15,7 +15,7 @@ import pytest
 from tests.standins import npm, pdfs, serps
 from tests.standins.engines import GOOGLE, QUERY
 from tests.standins.pages import article_page, page
-from tests.standins.tool import wait_until
+from tests.standins.tool import outcome_of, wait_until
 from tests.standins.web import CHROME_ARGS, Reply
 
 NODE = """
@@ -120,3 +120,16 @@ def test_a_lost_nodes_items_are_retried(web, fresh, grid, tmp_path):
     lines, count = finished_lines(batch, tmp_path)
     assert (sorted(lines), count) == (sorted(urls), 24)
     assert len(web.requests("https://site.example/")) > 24
+
+
+def test_a_crawl_reads_each_page_once_on_the_grid(web, fresh, grid, tmp_path):
+    home, out = "https://site.example/docs/", tmp_path / "out.jsonl"
+    pages = [f"{home}{n}.html" for n in range(6)]
+    web[home] = article_page(more="".join(f'<p><a href="{url}">Part</a></p>' for url in pages))
+    for url in pages:
+        web[url] = article_page(url)
+    flags = CHROME_ARGS + " --no-sandbox" * (os.geteuid() == 0)
+    crawled = outcome_of(fresh.start("crawl", home, "--out", out, "--remote", grid.url, GSEARCH_CHROME_ARGS=flags), 240)
+    assert (crawled["status"], crawled["visited"], fresh("launch", "--status")["running"]) == ("ok", 7, False)
+    assert sorted(json.loads(line)["url"] for line in out.read_text().splitlines()) == [home, *pages]
+    assert [len(web.requests(url)) for url in pages] == [1] * 6
