@@ -145,3 +145,18 @@ def test_a_page_past_the_limits_is_refused(snapshot):
     assert snapshot(nested(["div"], MAX_DEPTH + 1))["error"] == "too_large"
     many = f"<script>document.body.innerHTML = '<meta>'.repeat({MAX_NODES})</script>"
     assert snapshot(many)["error"] == "too_large"
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "@keyframes wait { 0%, 99% { color: transparent } } p { animation: wait 9s }",
+        "@keyframes wait { from { visibility: hidden } } main { animation: wait 9s steps(1, end) both }",
+        ".wf-loading p { visibility: hidden }",
+        "@keyframes go { to { opacity: 0; visibility: hidden } } p { animation: go 1s 8s both }",
+    ],
+    ids=["unpainted", "veiled", "for its font", "about to leave"],
+)
+def test_text_that_is_hidden_only_while_it_enters_is_read(read, style):
+    head = f"<style>{style}</style><script>document.documentElement.className = 'wf-loading'</script>"
+    assert sentence(3) in read(f"{NAV}<main>{prose(0, 12)}</main>", head).text

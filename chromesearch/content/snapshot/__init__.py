@@ -1,4 +1,4 @@
-"""The script that serialises what a reader can see or open, and changes nothing in the page.
+"""The script that serialises what a reader can see or open.
 
 Its parts share one scope. `page.js` comes last and gives the result, which tree.py reads.
 """

@@ -29,6 +29,7 @@ function metadata() {
 
 const failure = (error) => ({ html: "", frames: [], error });
 const selector = options?.selector;
+endEntrances();
 let roots = [document.body ?? document.documentElement].filter(Boolean);
 if (selector) {
   try {

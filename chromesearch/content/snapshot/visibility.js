@@ -3,6 +3,8 @@ const MIN_FONT_PIXELS = 3;
 const MIN_OPACITY = 0.05;
 const FAR_PIXELS = 900;
 const MAX_NOTE_LENGTH = 1500;
+const MAX_ENTRANCE_MS = 10000;
+const AWAITS_FONTS = /^(wf|(web)?fonts?)-loading$/;
 const WHITE = "rgb(255, 255, 255)", NO_COLOUR = "rgba(0, 0, 0, 0)";
 const NOTE_MARK = /^[[(]?(\d{1,3}|[a-z]|[*†‡§⊕]{1,3}|note \d+)[\])]?$/i;
 
@@ -144,6 +146,18 @@ function isInkHidden(element, style, context) {
   const isFar = box.right < -FAR_PIXELS || box.bottom < -FAR_PIXELS;
   if (isFar && !context.placed && isOffPage(element, "static")) return true;
   return (colour === WHITE || Boolean(element.style?.color)) && matchesBackdrop(element, colour);
+}
+
+// Pages hide their text while it makes its entrance, or until their fonts come, which we do not load.
+function endEntrances() {
+  const html = document.documentElement;
+  for (const name of [...(html?.classList ?? [])]) if (AWAITS_FONTS.test(name)) html.classList.remove(name);
+  const isEntrance = ({ playState, playbackRate, effect }) => {
+    if (playState !== "running" || !playbackRate || !(effect?.getComputedTiming().endTime <= MAX_ENTRANCE_MS)) return false;
+    const last = effect.getKeyframes().at(-1);
+    return last?.opacity !== "0" && last?.visibility !== "hidden" && last?.display !== "none";
+  };
+  for (const entrance of document.getAnimations().filter(isEntrance)) entrance.finish();
 }
 
 function fadesIn(element, style, names, position) {
