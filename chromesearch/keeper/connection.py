@@ -171,7 +171,7 @@ class Connection:
             keeper = _spawn(profile, self.settings, lifetime)
             if lifetime == Lifetime.CALL:
                 self.held = keeper
-            return _when_listening(profile, keeper, deadline.within(_START_SECONDS))
+            return _when_listening(profile, keeper, deadline)
 
 
 def _spawn(profile: Profile, settings: Settings, lifetime: Lifetime) -> subprocess.Popen[bytes]:
@@ -194,12 +194,15 @@ def _spawn(profile: Profile, settings: Settings, lifetime: Lifetime) -> subproce
 
 
 def _when_listening(profile: Profile, keeper: subprocess.Popen[bytes], deadline: Deadline) -> tuple[socket.socket, str]:
+    starting = Deadline().within(_START_SECONDS)
     while not (link := transport.connect(profile.root)):
         if keeper.poll():
             last_line = profile.log.read_bytes().decode(errors="replace").strip().rpartition("\n")[2]
             cause = last_line or f"It ended with code {keeper.returncode}."
             raise error(Reason.KEEPER_FAILED, f"The keeper did not start: {cause} See {profile.log}.")
         if not deadline.left:
+            raise _unanswered(deadline)
+        if not starting.left:
             raise error(Reason.KEEPER_FAILED, "No keeper answered in time. If one is stuck, launch --kill ends it.")
         time.sleep(0.004)
     return link

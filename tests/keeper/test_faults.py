@@ -55,6 +55,11 @@ def test_a_frozen_keeper_gives_a_timeout_and_can_be_killed(fresh):
     wait_until(lambda: not survivors(processes))
 
 
+def test_a_deadline_that_passes_while_the_keeper_starts_is_a_timeout(fresh):
+    assert verdict(fresh.fetch(URL, "--deadline", "1")) == ("failed", "timeout")
+    assert fresh("launch")["running"]
+
+
 def test_a_caller_that_dies_takes_its_work_with_it(web, tool):
     web[BAD] = Reply(delay=30)
     with tool.start("fetch", BAD) as call:
