@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import subprocess
@@ -52,11 +53,21 @@ def google(web):
     web["https://accounts.google.com/ServiceLogin"] = sign_in_page("https://www.google.com/", GOOGLE_COOKIE)
 
 
+def command_line_of(process):
+    with contextlib.suppress(psutil.Error):  # it has just ended
+        return process.cmdline()
+    return []
+
+
 def test_r23_googles_sign_in_survives_a_restart_and_serves_search_alone(web, fresh, person, google):
     assert verdict(fresh("account")) == ("not_logged_in", "never_signed_in")
     assert verdict(fresh("login", "--deadline", "3000")) == ("not_logged_in", "awaiting_person")
-    flags = [flag for process in fresh.processes() for flag in process.cmdline()]
-    assert not [flag for flag in flags if "remote-debugging" in flag or "chromedriver" in flag]
+
+    def only_an_undriven_window_runs():
+        flags = " ".join(flag for one in fresh.processes() for flag in command_line_of(one))
+        return "--type=renderer" in flags and "remote-debugging" not in flags and "chromedriver" not in flags
+
+    wait_until(only_an_undriven_window_runs)
     person.signs_in(until=lambda: sent(web, GOOGLE_SECRET))
     assert ACCOUNT in fresh("login", "--done")["account"]
     fresh("launch", "--kill")
