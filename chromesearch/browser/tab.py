@@ -216,8 +216,17 @@ class Tab:
         if any(entry.url not in page.finished and entry.load != Load.EXTRA for entry in entries[1]) and not page.inert:
             self.stir(frame)  # it ended out of the page's sight
             page.calm = 0
-        seen = Pulse(entries[0], entries[1], page.parsed, page.loaded, page.passed, page.calm, page.size, page.mark)
-        return seen._replace(timed=page.timed, has_workers=bool(self._workers))
+        return Pulse(
+            *entries,
+            page.parsed,
+            page.loaded,
+            page.passed,
+            page.calm,
+            page.size,
+            page.mark,
+            page.timed,
+            bool(self._workers),
+        )
 
     def stir(self, frame: str | None = None) -> None:
         """The page's calm starts again."""

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import math
 import os
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable
 
@@ -37,7 +35,7 @@ class Turns:
     ) -> None:
         self._easy = easy
         self._is_saturated = is_saturated
-        self._granted_at = -math.inf
+        self._hold = Deadline(0)  # past it, a tab is granted however busy the machine is
         self._sampling: asyncio.TimerHandle | None = None
         self._usual = usual
         self._most = most
@@ -65,7 +63,7 @@ class Turns:
 
     def _sample(self) -> None:
         self._sampling = None
-        self._grant(not self._is_saturated() or time.monotonic() >= self._granted_at + _LONGEST_HOLD_SECONDS)
+        self._grant(not self._is_saturated() or not self._hold.left)
 
     def _grant(self, has_room: bool = False) -> None:
         while self._waiting:
@@ -76,7 +74,7 @@ class Turns:
             if self._held[owner] >= self._easy and not has_room:
                 self._sampling = self._sampling or turn.get_loop().call_later(_SAMPLE_SECONDS, self._sample)
                 return
-            has_room, self._granted_at = False, time.monotonic()
+            has_room, self._hold = False, Deadline().within(_LONGEST_HOLD_SECONDS)
             del self._waiting[turn]
             self._held[owner] += 1
             turn.set_result(None)
