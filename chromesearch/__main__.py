@@ -1,9 +1,16 @@
 import gc
+import sys
 
 
 def main() -> None:
-    # Importing makes no garbage, and looking for it would add a tenth to a warm call.
-    gc.disable()
+    """Imports are most of a cached call."""
+    gc.disable()  # they make no garbage
+    # msgspec loads these backports wherever they are installed, though our records need none.
+    sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
+    import msgspec  # noqa: F401
+
+    if not sys.modules["typing_extensions"]:
+        del sys.modules["typing_extensions"]
     import chromesearch.cli.command  # noqa: F401
     from chromesearch.cli import main as command_line
 

@@ -1,17 +1,15 @@
 """Deadlines, on the monotonic clock so that a clock change cannot move them, and the time as outcomes give it."""
 
-from __future__ import annotations
-
 import math
 import time
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Deadline(NamedTuple):
     at: float = math.inf
 
     @classmethod
-    def after(cls, milliseconds: float | None) -> Deadline:
+    def after(cls, milliseconds: float | None) -> Self:
         return cls() if milliseconds is None else cls(time.monotonic() + milliseconds / 1000)
 
     @property
@@ -24,12 +22,12 @@ class Deadline(NamedTuple):
         """Seconds, as `asyncio.timeout` takes them."""
         return None if self.at == math.inf else self.left
 
-    def within(self, seconds: float) -> Deadline:
-        return Deadline(min(self.at, time.monotonic() + seconds))
+    def within(self, seconds: float) -> Self:
+        return self._replace(at=min(self.at, time.monotonic() + seconds))
 
-    def earlier(self, seconds: float) -> Deadline:
+    def earlier(self, seconds: float) -> Self:
         """Leaves `seconds` for what must follow, but never takes more than half of what is left."""
-        return Deadline(self.at - min(seconds, self.left / 2))
+        return self._replace(at=self.at - min(seconds, self.left / 2))
 
 
 def timestamp() -> str:

@@ -1,7 +1,5 @@
 """The proxy setting, parsed once for Chrome, the guard and downloads."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit

@@ -1,9 +1,8 @@
 """Settings: a flag beats a variable, which beats `settings.toml` in the profile."""
 
-from __future__ import annotations
-
 import os
 import shlex
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,10 +46,16 @@ class LaunchSettings(NamedTuple):
     def parsed_proxy(self) -> Proxy | None:
         return parse_proxy(self.proxy, self.no_proxy)
 
-    def fingerprints(self) -> dict[str, str]:
-        """A digest of each setting that was given, so that two processes can compare them without sharing them."""
-        from hashlib import blake2s
+    @property
+    def route(self) -> str:
+        """Stands for the proxy in what the profile stores."""
+        from hashlib import blake2s  # slow, and a command needs none
 
+        proxy = self.parsed_proxy or self.proxy
+        return blake2s(ascii(proxy).encode()).hexdigest()[:16] if proxy else ""
+
+    def fingerprints(self) -> dict[str, str]:
+        """A checksum of each setting that was given, so that two processes can compare them without sharing them."""
         given = {
             "chrome": self.chrome,
             "chromedriver": self.chromedriver,
@@ -58,7 +63,7 @@ class LaunchSettings(NamedTuple):
             "chrome_args": tuple(self.chrome_args),
             "headed": self.headed,
         }
-        return {name: blake2s(ascii(value).encode()).hexdigest()[:16] for name, value in given.items() if value}
+        return {name: str(zlib.crc32(ascii(value).encode())) for name, value in given.items() if value}
 
 
 class SearchSettings(NamedTuple):

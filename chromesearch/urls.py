@@ -13,8 +13,8 @@ from chromesearch.outcomes import Reason, failed, usage
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
-_PLAIN_HTTP_HOST = re.compile(r"(localhost|[\d.]+|\[[^\]]+\])(?:[:/?#]|$)", re.IGNORECASE)
+_SCHEME = r"(?i)[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))"
+_PLAIN_HTTP_HOST = r"(?i)(localhost|[\d.]+|\[[^\]]+\])(?:[:/?#]|$)"
 
 
 def web_url(typed: str) -> str:
@@ -22,8 +22,8 @@ def web_url(typed: str) -> str:
     url = typed.strip().removeprefix("<").removesuffix(">")
     if len(url) > limits.URL_CHARS:
         raise failed(Reason.TOO_LARGE, f"The URL has {len(url):,} characters; the limit is {limits.URL_CHARS:,}.")
-    if not _SCHEME.match(url):
-        url = ("http://" if _PLAIN_HTTP_HOST.match(url) else "https://") + url
+    if not re.match(_SCHEME, url):
+        url = ("http://" if re.match(_PLAIN_HTTP_HOST, url) else "https://") + url
     if not url.lower().startswith(("http://", "https://")):
         raise failed(
             Reason.REFUSED_URL, f"{without_login(typed)!r} is not an http or https URL, and only those are opened."

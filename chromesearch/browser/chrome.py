@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -37,11 +37,12 @@ _HOLD_PAGES = {
 _OWN_WINDOW = {"newWindow": True, "background": True, "width": WIDTH, "height": HEIGHT}
 _COMMAND_SECONDS = 15
 _WATCH_SECONDS = 0.5
-_ANSWER_FIRST_SECONDS = 0.015  # opening a window would take the processor from the reply
 _TIDY_AFTER_TABS = 25
 # Chrome's main processes grow with use, so it is restarted between calls past either mark.
 _WORN_AFTER_TABS = 500
 _WORN_AT_BYTES = 1024 * limits.MB
+
+Rehearsal = Callable[[Tab], Coroutine[Any, Any, None]]
 
 log = logging.getLogger(__name__)
 
@@ -49,13 +50,14 @@ log = logging.getLogger(__name__)
 class Chrome:
     def __init__(self, session: Session, tunnel: Tunnel, proxy: Proxy | None) -> None:
         self.facts = session.facts
-        self.keeps_spare = False
+        self.rehearsal: Rehearsal | None = None  # given one, a spare tab is kept and readied with it
         self.interrupted = False
         self._session = session
         self._tunnel = tunnel
         self._proxy = proxy
         self._downloads = Downloads(tunnel, session.downloads) if session.downloads else None
         self._spare: asyncio.Task[Tab] | None = None
+        self._rehearsing: asyncio.Task[None] | None = None
         self._chores: set[asyncio.Task[Any]] = set()
         self._open_tabs = 0
         self._tabs_served = 0
@@ -115,6 +117,8 @@ class Chrome:
                 if tab.gone:  # the spare's renderer ended while it waited
                     self._chore(self._close(tab))
                     tab = await self._new_tab(jar)
+                if self._rehearsing:
+                    self._rehearsing.cancel()
                 await tab.obey(rules)
             self._in_use.add(tab)
             yield tab
@@ -126,7 +130,7 @@ class Chrome:
 
     def keep_spare(self) -> None:
         """Opening a tab takes as long as reading a small page, so one is kept ready."""
-        if self.keeps_spare and self._spare is None and not self._tunnel.lost:
+        if self.rehearsal and self._spare is None and not self._tunnel.lost:
             self._spare = self._chore(self._new_spare())
 
     async def front_tab(self, rules: Rules) -> Tab:
@@ -216,10 +220,10 @@ class Chrome:
                 await self._tunnel.cdp(session, "Emulation.setUserAgentOverride", **msgspec.to_builtins(identity))
 
     async def _new_spare(self) -> Tab:
-        if not self._open_tabs:
-            await asyncio.sleep(_ANSWER_FIRST_SECONDS)
         tab = await self._new_tab(None)
         await tab.obey(Rules(text_only=True))  # as most will want
+        if self.rehearsal and not self._open_tabs:
+            self._rehearsing = self._chore(self.rehearsal(tab))
         return tab
 
     async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:

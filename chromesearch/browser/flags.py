@@ -49,6 +49,7 @@ _DRIVEN = (
     "--js-flags=--max-old-space-size=1024",  # a page that eats memory crashes alone, and soon
     "--enable-unsafe-swiftshader",  # WebGL is drawn on machines with no GPU
     "--mute-audio",
+    "--animation-duration-scale=0",  # of Chrome's own window, not of pages
 )
 _UNUSED_FEATURES = (
     # The address bar's own pages take 0.4 s of processor time at each start.

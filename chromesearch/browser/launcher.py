@@ -25,7 +25,8 @@ from selenium.webdriver.chrome.remote_connection import ChromeRemoteConnection
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 from selenium.webdriver.remote.client_config import ClientConfig
-from selenium.webdriver.remote.webdriver import WebDriver
+from selenium.webdriver.remote.command import Command
+from selenium.webdriver.remote.errorhandler import ErrorHandler
 from urllib3.exceptions import HTTPError
 
 from chromesearch import platforms
@@ -197,7 +198,9 @@ class Launcher:
             started.append(psutil.Process(service.process.pid))
             _drain(service.process, said)
             with _ended_if_chrome_exits(started[0]):
-                capabilities = _connect(f"http://127.0.0.1:{service.port}/{secret}", options, on_handover).capabilities
+                connection = _connection(f"http://127.0.0.1:{service.port}/{secret}")
+                on_handover()
+                capabilities = _start_session(connection, options)
             started += started[0].children()
         except _FAILURES as cause:
             with contextlib.suppress(AttributeError):  # the driver itself did not start
@@ -236,9 +239,11 @@ class Launcher:
 
 def start_remote(grid_url: str, settings: LaunchSettings) -> Session:
     """A new, empty Chrome on a Grid node."""
+    from selenium.webdriver.remote.webdriver import WebDriver
+
     options = _options(flags.driven_flags(settings, None, None, sandbox=True, headed=False), edge=False, headed=False)
     try:
-        driver = _connect(grid_url, options)
+        driver = WebDriver(command_executor=_connection(grid_url), options=options)
     except _FAILURES as cause:
         raise failed(Reason.GRID_UNAVAILABLE, f"The Grid gave no Chrome session: {_first_line(cause)}") from None
 
@@ -268,12 +273,18 @@ def _options(arguments: list[str], edge: bool, headed: bool) -> Options:
     return options  # type: ignore[no-any-return]
 
 
-def _connect(url: str, options: Options, on_handover: Callable[[], object] = lambda: None) -> WebDriver:
+def _connection(url: str) -> ChromeRemoteConnection:
     direct = Proxy(raw={"proxyType": ProxyType.DIRECT})
     config = ClientConfig(remote_server_addr=url, proxy=direct, timeout=_START_SECONDS)
-    connection = ChromeRemoteConnection(url, client_config=config)
-    on_handover()
-    return WebDriver(command_executor=connection, options=options)
+    return ChromeRemoteConnection(url, client_config=config)
+
+
+def _start_session(connection: ChromeRemoteConnection, options: Options) -> Any:
+    """Its capabilities. `WebDriver` would first import Selenium's BiDi client, which is a tenth of a cold call."""
+    wanted = {"capabilities": {"alwaysMatch": options.to_capabilities()}}
+    reply = connection.execute(Command.NEW_SESSION, wanted)  # type: ignore[no-untyped-call]
+    ErrorHandler().check_response(reply)
+    return reply["value"]["capabilities"]
 
 
 def _environment(display: Mapping[str, str] | None) -> dict[str, str]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from chromesearch import limits
 from chromesearch.browser import processes
-from chromesearch.browser.chrome import Chrome
+from chromesearch.browser.chrome import Chrome, Rehearsal
 from chromesearch.browser.data_folder import SCRATCH
 from chromesearch.browser.slot import Slot
 from chromesearch.browser.tab import Tab
@@ -39,14 +39,14 @@ class Pool:
         self,
         settings: LaunchSettings,
         profile: Profile,
-        keep_warm: bool = True,
+        rehearsal: Rehearsal | None = None,
         while_starting: Callable[[], None] = lambda: None,
     ) -> None:
-        """`while_starting` is other work for the time that Chrome takes to start."""
+        """With a `rehearsal` a spare tab is kept. `while_starting` is other work for the time that Chrome takes."""
         self.profile = profile
         self.proxy = settings.parsed_proxy
         self._settings = settings
-        self._keep_warm = keep_warm
+        self._rehearsal = rehearsal
         self._while_starting = while_starting
         self._slots = {name: Slot(partial(self._start_shared, name)) for name in (WEB, _STAND_IN, GOOGLE)}
         self._lent: set[str] = set()
@@ -129,7 +129,7 @@ class Pool:
         except BaseException:
             await chrome.close()
             raise
-        chrome.keeps_spare = self._keep_warm
+        chrome.rehearsal = self._rehearsal
         return chrome
 
     async def _start(self, name: str, display: Mapping[str, str] | None) -> Chrome:

@@ -38,6 +38,10 @@ _HOLD_CHILDREN = {
 _INERT_SECONDS = 0.02
 
 
+def _pulse_scripts() -> tuple[str, str]:
+    return script(__package__, "pulse.js"), script(__package__, "timings.js")
+
+
 class PageChanged(Exception):
     """The document went away while a script ran in it. Wait for the next one and look again."""
 
@@ -54,7 +58,7 @@ class Tab:
         self._session = session
         self._download = download
         self._traffic = Traffic(tunnel, session, target, proxy)
-        self._worlds = Worlds(tunnel)
+        self._worlds = Worlds(tunnel, target)
         self._workers = Workers(tunnel, self._traffic.ledger)
         self._children: dict[str, str] = {}  # the session of each frame or worker that has its own
         self._origins: dict[str, str] = {}  # by frame
@@ -182,8 +186,14 @@ class Tab:
             raise broke_off(size)
         return promised is not None or self._download is not None
 
-    async def run(self, function: str, argument: object = None, frame: str | None = None) -> None:
-        await self._call(function, argument, frame)
+    async def preload(self, *functions: str) -> None:
+        """Send ahead the functions that the next page will be asked, with those that take its pulse."""
+        await self._worlds.preload(self._session, *_pulse_scripts(), *functions)
+
+    async def run(
+        self, function: str, argument: object = None, frame: str | None = None, helpers: Sequence[str] = ()
+    ) -> None:
+        await self._call(function, argument, frame, *helpers)
 
     async def ask(self, returns: type[T], function: str, argument: object = None, frame: str | None = None) -> T:
         """Call a JavaScript function out of the page's sight. Raises `PageChanged`."""
@@ -191,7 +201,7 @@ class Tab:
 
     async def pulse(self, frame: str | None, calm: float, longest: float, ignored: Collection[str] = ()) -> Pulse:
         """Watch until only `ignored` entries are open and the page has been `calm`. Raises `PageChanged`."""
-        frame, ledger, timings = frame or self.target, self._traffic.ledger, script(__package__, "timings.js")
+        frame, ledger, (watching, timings) = frame or self.target, self._traffic.ledger, _pulse_scripts()
         belongs, stopped = self._family_of(frame), self._stopped
         await self._workers.consult()
         awaited = [entry for entry in ledger.open_in(belongs) if entry.id not in ignored]
@@ -201,7 +211,7 @@ class Tab:
         question = {"awaited": [entry.url for entry in awaited], "calm": calm, "longest": longest}
         question["stirred"] = frame in self._stirred
         self._stirred.discard(frame)
-        page = msgspec.convert(await self._call(script(__package__, "pulse.js"), question, frame, timings), PageSide)
+        page = msgspec.convert(await self._call(watching, question, frame, timings), PageSide)
         if stopped and frame == self.target and not page.received:
             raise failed(Reason.NETWORK, f"The page from {host_of(self.url)} broke off before its end. Try again.")
         ledger.close_timed(page.finished)

@@ -85,7 +85,7 @@ def command(
     return decorate
 
 
+@functools.cache
 def _parameter(option: Option) -> inspect.Parameter:
-    flag = typer.Option(*option.about.flags or [option.flag], help=option.about.help)
-    annotation = Annotated[option.type, flag]  # type: ignore[name-defined]
-    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=option.default, annotation=annotation)
+    flag = typer.Option(option.default, *option.about.flags or [option.flag], help=option.about.help)
+    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=flag, annotation=option.type)

@@ -36,7 +36,7 @@ _ABOUT = """Web search and page reading for AI agents through your own Chrome.
 
 chromesearch "nodejs streams" is a search, and chromesearch https://example.com reads the page.
 chromesearch --version prints the version."""
-_URL = re.compile(r"https?://\S+", re.IGNORECASE)
+_URL = r"(?i)https?://\S+"
 _LEADING_FLAGS = {"--profile": 2, "--chrome": 2, "--proxy": 2, "--json": 1, "--text": 1}
 
 
@@ -94,7 +94,7 @@ def _split(arguments: list[str]) -> tuple[str, list[str]]:
     if at < len(arguments) and arguments[at] in COMMANDS:
         return arguments[at], arguments[:at] + arguments[at + 1 :]
     words = list(takewhile(lambda argument: not argument.startswith("-"), arguments[at:]))
-    return "fetch" if words and all(map(_URL.fullmatch, words)) else "search", arguments
+    return "fetch" if words and all(re.fullmatch(_URL, word) for word in words) else "search", arguments
 
 
 def _interrupt(_number: int, _frame: FrameType | None) -> None:

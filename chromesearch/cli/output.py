@@ -12,7 +12,7 @@ from chromesearch import limits, platforms
 from chromesearch.jsonline import json_line, size_of
 from chromesearch.outcomes import Failure, Outcome
 
-_TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TERMINAL_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 as_text = False
 
@@ -45,7 +45,7 @@ def show(outcome: Outcome, **labels: object) -> None:
 def _text_of(outcome: Outcome, labels: Mapping[str, object]) -> str:
     from chromesearch.cli.render import render
 
-    blocks = [block._replace(text=_TERMINAL_CONTROLS.sub("", block.text)) for block in render(outcome, labels)]
+    blocks = [block._replace(text=re.sub(_TERMINAL_CONTROLS, "", block.text)) for block in render(outcome, labels)]
     if not (sys.stdout and sys.stdout.isatty()):
         return "\n\n".join(block.text for block in blocks) + "\n"
     from chromesearch.cli.terminal import styled
@@ -55,7 +55,7 @@ def _text_of(outcome: Outcome, labels: Mapping[str, object]) -> str:
 
 def progress(news: str) -> None:
     if news:
-        write(sys.stderr, _TERMINAL_CONTROLS.sub("", news) + "\n")
+        write(sys.stderr, re.sub(_TERMINAL_CONTROLS, "", news) + "\n")
 
 
 def write(stream: TextIO | None, text: str) -> None:

@@ -17,6 +17,7 @@ from chromesearch.human.relay import Relay
 from chromesearch.outcomes import Outcome
 from chromesearch.read.inspection import inspect
 from chromesearch.read.reader import Reader
+from chromesearch.read.rehearsal import rehearse
 from chromesearch.read.visit import visit
 from chromesearch.requests import (
     CheckAccount,
@@ -48,10 +49,9 @@ REQUESTS: dict[str, type[Request]] = {
 
 class Verbs:
     def __init__(self, profile: Profile, settings: LaunchSettings, brief: bool) -> None:
-        route = settings.fingerprints().get("proxy", "")
-        cache = Cache(profile.root / "cache.db", route)
-        self.pool = Pool(settings, profile, keep_warm=not brief, while_starting=_import_ahead)
-        self.pacing = Pacing(profile, route)
+        cache = Cache(profile.root / "cache.db", settings.route)
+        self.pool = Pool(settings, profile, None if brief else rehearse, _import_ahead)
+        self.pacing = Pacing(profile, settings.route)
         self._files = SavedFiles(profile.root)
         self._sign_ins = SignIns(profile.root)
         self._searcher = Searcher(self.pool, self.pacing, cache, self._files, self._sign_ins)

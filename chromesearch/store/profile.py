@@ -1,7 +1,5 @@
 """The profile folder, where all state lives, and its stand-in for a caller that cannot write at home."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 from pathlib import Path

@@ -22,7 +22,7 @@ class _Step(StrEnum):
 
 
 @cache
-def _script() -> str:
+def gathering_script() -> str:
     """Its parts share one scope."""
     parts = (script(__name__, f"{part}.js") + ";" for part in ("measure", "kept", "tours", "plan", "step"))
     return "\n".join(["async (bounds) => {", *parts, "}"])
@@ -30,7 +30,7 @@ def _script() -> str:
 
 async def gather(tab: Tab, frame: str | None, watch: Watch, deadline: Deadline, patient: bool) -> bool:
     """Leaves all that was found in the page, and says whether that is all there is."""
-    source, factor = _script(), _PATIENT_FACTOR if patient else 1
+    source, factor = gathering_script(), _PATIENT_FACTOR if patient else 1
     is_late = False
     while True:
         bounds = {"loads": _MOST_LOADS * factor, "rows": _MOST_ROWS * factor, "stop": is_late or not deadline.left}
