@@ -1,9 +1,10 @@
 """What a caller can ask for. Each option is declared here once, for the command line, MCP, batch and Python."""
 
 import re
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chromesearch import limits
 from chromesearch.cookies import Cookie
@@ -13,6 +14,8 @@ from chromesearch.urls import typed_domain
 
 DAY_MS = 86_400_000
 _ANY_COUNT = (0, 10**14)
+
+Reading = TypeVar("Reading", bound=Struct)
 
 
 class Request(Options, kw_only=True, frozen=True):
@@ -42,6 +45,10 @@ class Access(Waiting, kw_only=True, frozen=True):
     ephemeral: Annotated[bool, About("Read and keep no cookies and no cache.")] = False
     pdf_pages: Annotated[int, About("How many pages of a PDF to save as images.", within=(0, 16))] = 2
     timeout: Annotated[int, About("How long one page may take, in ms.", within=(1, DAY_MS))] = 20_000
+
+    def passed_on(self, request: Reading) -> Reading:
+        """`request` with these options, for the pages that a search or a crawl goes on to read."""
+        return replace(request, **{name: getattr(self, name) for name in Access.__struct_fields__})
 
 
 class Search(Access, frozen=True):

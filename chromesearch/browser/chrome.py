@@ -22,6 +22,7 @@ from chromesearch.browser.tunnel import CommandFailed, Message, Tunnel, browser_
 from chromesearch.cookies import Cookie
 from chromesearch.outcomes import Problem
 from chromesearch.proxy import Proxy
+from chromesearch.tasks import Tasks
 from chromesearch.urls import origin_of
 
 if TYPE_CHECKING:
@@ -58,13 +59,13 @@ class Chrome:
         self._downloads = Downloads(tunnel, session.downloads) if session.downloads else None
         self._spare: asyncio.Task[Tab] | None = None
         self._rehearsing: asyncio.Task[None] | None = None
-        self._chores: set[asyncio.Task[Any]] = set()
+        self._chores = Tasks(CommandFailed, Problem)
         self._open_tabs = 0
         self._tabs_served = 0
         self._in_use: set[Tab] = set()
         self._sessions: dict[str, str] = {}  # of the pages that nobody has claimed yet
         self._creating: set[asyncio.Task[Message]] = set()
-        self._chore(self._watch())
+        self._chores.start(self._watch())
 
     @classmethod
     async def attach(cls, session: Session, proxy: Proxy | None) -> Chrome:
@@ -108,14 +109,14 @@ class Chrome:
                 opening = None if ephemeral else self._spare
                 if opening:
                     self._spare = None
-                opening = opening or self._chore(self._new_tab(jar))
+                opening = opening or self._chores.start(self._new_tab(jar))
                 try:
                     tab = await asyncio.shield(opening)
                 except asyncio.CancelledError:
-                    self._chore(self._close_when_open(opening))
+                    self._chores.start(self._close_when_open(opening))
                     raise
                 if tab.gone:  # the spare's renderer ended while it waited
-                    self._chore(self._close(tab))
+                    self._chores.start(self._close(tab))
                     tab = await self._new_tab(jar)
                 if self._rehearsing:
                     self._rehearsing.cancel()
@@ -125,13 +126,13 @@ class Chrome:
         finally:
             self._in_use -= {tab}
             self._open_tabs -= 1
-            self._chore(self._close(tab, jar))
+            self._chores.start(self._close(tab, jar))
             self.keep_spare()
 
     def keep_spare(self) -> None:
         """Opening a tab takes as long as reading a small page, so one is kept ready."""
         if self.rehearsal and self._spare is None and not self._tunnel.lost:
-            self._spare = self._chore(self._new_spare())
+            self._spare = self._chores.start(self._new_spare())
 
     async def front_tab(self, rules: Rules) -> Tab:
         """A tab in front of the one that Chrome opened with, which the driver marks. It lasts as long as Chrome."""
@@ -177,7 +178,7 @@ class Chrome:
     async def close(self) -> None:
         """Let Chrome exit by itself, since only then does it save its newest cookies."""
         if self._session.browser:
-            self._chore(self._tunnel.cdp(None, "Browser.close"))
+            self._chores.start(self._tunnel.cdp(None, "Browser.close"))
         await asyncio.to_thread(self._session.end)
         self._tunnel.abandon()
 
@@ -194,7 +195,7 @@ class Chrome:
 
     async def _new_tab(self, jar: str | None, own_window: bool = True) -> Tab:
         where = ({"browserContextId": jar} if jar else {}) | (_OWN_WINDOW if own_window else {})
-        creating = self._chore(self._tunnel.cdp(None, "Target.createTarget", url="about:blank", **where))
+        creating = self._chores.start(self._tunnel.cdp(None, "Target.createTarget", url="about:blank", **where))
         self._creating.add(creating)
         try:
             target = (await creating)["targetId"]
@@ -212,7 +213,7 @@ class Chrome:
     def _on_tab_event(self, name: str, event: Message) -> None:
         """This comes before the tab lets its new child run. A dedicated worker takes after its frame."""
         if name == "Target.attachedToTarget" and event["targetInfo"]["type"] in ("iframe", "service_worker"):
-            self._chore(self._identify(event["sessionId"]))
+            self._chores.start(self._identify(event["sessionId"]))
 
     async def _identify(self, session: str) -> None:
         if identity := self._session.identity:
@@ -223,7 +224,7 @@ class Chrome:
         tab = await self._new_tab(None)
         await tab.obey(Rules(text_only=True))  # as most will want
         if self.rehearsal and not self._open_tabs:
-            self._rehearsing = self._chore(self.rehearsal(tab))
+            self._rehearsing = self._chores.start(self.rehearsal(tab))
         return tab
 
     async def _close_when_open(self, opening: asyncio.Task[Tab]) -> None:
@@ -250,11 +251,11 @@ class Chrome:
         if self._downloads:
             self._downloads.on_event(name, event)
         if name == "Target.attachedToTarget" and event["targetInfo"]["type"] == "shared_worker":
-            self._chore(self._identify(event["sessionId"]))
-            self._chore(self._tunnel.cdp(event["sessionId"], "Runtime.runIfWaitingForDebugger"))
+            self._chores.start(self._identify(event["sessionId"]))
+            self._chores.start(self._tunnel.cdp(event["sessionId"], "Runtime.runIfWaitingForDebugger"))
         elif name == "Target.attachedToTarget" and event["waitingForDebugger"]:
             self._sessions[event["targetInfo"]["targetId"]] = event["sessionId"]
-            self._chore(self._close_unless_ours(event["targetInfo"]["targetId"], event["sessionId"]))
+            self._chores.start(self._close_unless_ours(event["targetInfo"]["targetId"], event["sessionId"]))
 
     async def _close_unless_ours(self, target: str, session: str) -> None:
         """A pop-up would be outside the guard. It is held, so it has asked for nothing yet."""
@@ -267,18 +268,6 @@ class Chrome:
                 self._tunnel.cdp(session, "Runtime.runIfWaitingForDebugger"), self._close_target(target)
             )
 
-    def _chore(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        def done(task: asyncio.Task[Any]) -> None:
-            self._chores.discard(task)
-            if not task.cancelled():
-                with contextlib.suppress(CommandFailed, Problem):
-                    task.result()
-
-        task = asyncio.create_task(work)
-        self._chores.add(task)
-        task.add_done_callback(done)
-        return task
-
     async def _watch(self) -> None:
         """The driver does not say when Chrome dies, and V8's own limit does not count buffers or the DOM."""
         tidied_at = 0
@@ -287,7 +276,7 @@ class Chrome:
             await asyncio.sleep(_WATCH_SECONDS)
             if not self._open_tabs and served == self._tabs_served >= tidied_at + _TIDY_AFTER_TABS:
                 tidied_at = served
-                self._chore(self._tunnel.collect_garbage())
+                self._chores.start(self._tunnel.collect_garbage())
             if self._open_tabs and self._session.browser:
                 await asyncio.to_thread(processes.kill_children_over, self._session.browser, limits.RENDERER_BYTES)
         self._tunnel.abandon()

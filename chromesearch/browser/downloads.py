@@ -13,6 +13,7 @@ from pathlib import Path
 from chromesearch import limits
 from chromesearch.browser.tunnel import CLOSED, CommandFailed, Message, Tunnel, browser_lost
 from chromesearch.outcomes import Problem, Reason, failed
+from chromesearch.tasks import Tasks
 
 
 def too_large() -> Problem:
@@ -42,7 +43,7 @@ class Downloads:
         self._folder = folder
         self._wanted: dict[str, _Download] = {}  # by frame
         self._jars: Counter[str | None] = Counter()
-        self._cancellations: set[asyncio.Task[None]] = set()
+        self._cancellations = Tasks()
 
     async def save(self, frame: str, jar: str | None, release: Callable[[], Awaitable[None]], target: Path) -> None:
         """`release` lets the frame's held response go on as an attachment."""
@@ -93,9 +94,7 @@ class Downloads:
             if guid:
                 (self._folder / Path(guid).name).unlink(missing_ok=True)
 
-        task = asyncio.create_task(discard())
-        self._cancellations.add(task)
-        task.add_done_callback(self._cancellations.discard)
+        self._cancellations.start(discard())
 
     async def _behave(self, jar: str | None, **how: object) -> None:
         await self._tunnel.cdp(None, "Browser.setDownloadBehavior", **how, **_in(jar))

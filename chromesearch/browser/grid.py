@@ -12,6 +12,7 @@ from chromesearch.browser.tab import Tab
 from chromesearch.browser.tabs import Order
 from chromesearch.browser.tunnel import browser_lost
 from chromesearch.settings import LaunchSettings
+from chromesearch.tasks import Tasks
 
 _PULSE_SECONDS = 3
 
@@ -24,7 +25,7 @@ class Grid:
         self._url = url
         self._settings = settings
         self._free: list[Chrome] = []
-        self._closing: set[asyncio.Task[None]] = set()
+        self._closing = Tasks()
 
     def is_lent(self, folder: str) -> bool:
         return False  # it never had any sign-in
@@ -44,7 +45,7 @@ class Grid:
             if chrome.alive and not chrome.worn:
                 self._free.append(chrome)
             else:
-                self._closing.add(asyncio.create_task(chrome.close()))
+                self._closing.start(chrome.close())
 
     async def close(self) -> None:
         await asyncio.gather(*(chrome.close() for chrome in self._free), *self._closing)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from chromesearch.browser.chrome import Chrome
 from chromesearch.outcomes import Problem, Reason, error
+from chromesearch.tasks import Tasks
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Slot:
         self._unused.set()
         self._closed_to_users = False
         self._recycling: Chrome | None = None
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._tasks = Tasks(Problem)
 
     @contextlib.asynccontextmanager
     async def use(self) -> AsyncIterator[Chrome]:
@@ -74,10 +75,7 @@ class Slot:
             yield
 
     def _own(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return asyncio.shield(task)
+        return asyncio.shield(self._tasks.start(work))
 
     async def _ensure_running(self) -> Chrome:
         async with self._turn:

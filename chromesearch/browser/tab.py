@@ -23,6 +23,7 @@ from chromesearch.browser.workers import Workers
 from chromesearch.browser.worlds import WORLD, ScriptFailed, Worlds, script
 from chromesearch.outcomes import Problem, Reason, failed
 from chromesearch.proxy import Proxy
+from chromesearch.tasks import Tasks
 from chromesearch.urls import host_of, origin_of, without_login
 
 T = TypeVar("T")
@@ -71,7 +72,7 @@ class Tab:
         self._navigation: asyncio.Task[None] | None = None
         self._text_only_script: str | None = None
         self._changed = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks(CommandFailed, Problem)  # the request or the tab may go
         self._listen(session)
 
     # What has happened
@@ -133,9 +134,8 @@ class Tab:
         self._opening, self._failure = True, None
         if self._navigation:
             self._navigation.cancel()  # or its end would be taken for this one's
-        self._navigation = self._spawn(
-            self._navigate(without_login(url))
-        )  # or every link on the page would hold the password
+        # With its password, the address would pass that on to every link on the page.
+        self._navigation = self._spawn(self._navigate(without_login(url)))
         await self.arrival()
 
     async def leave(self) -> None:
@@ -363,17 +363,9 @@ class Tab:
         self._tunnel.listeners[session] = lambda name, event: self._on(session, name, event)
 
     def _spawn(self, step: Coroutine[Any, Any, None], wakes: bool = True) -> asyncio.Task[None]:
-        def done(task: asyncio.Task[None]) -> None:
-            self._tasks.discard(task)
-            if wakes:
-                self._changed.set()
-            if not task.cancelled():
-                with contextlib.suppress(CommandFailed, Problem):  # the request or the tab has gone
-                    task.result()
-
-        task = asyncio.create_task(step)
-        self._tasks.add(task)
-        task.add_done_callback(done)
+        task = self._tasks.start(step)
+        if wakes:
+            task.add_done_callback(lambda _: self._changed.set())
         return task
 
     def _on(self, session: str, name: str, event: Message) -> None:

@@ -30,7 +30,6 @@ _LANGUAGE_NAME = re.compile(r"[\w+#.-]{1,24}")
 _NO_LANGUAGE = frozenset(
     {"default", "none", "plain", "plaintext", "text", "undefined", "auto", "wrapper", "container", "en"}
 )
-_BACKTICKS = re.compile(r"`+")
 _MORE_THAN_NUMBERS = re.compile(r"[^\W\d]|[-+]")
 
 
@@ -67,16 +66,6 @@ def make_listing(node: Node, lines: list[Line]) -> None:
     node.tag = "pre"
     node.attributes = {"id": node.attributes.get("id", ""), "language": language or ("diff" if margin else "")}
     node.replace_children(children)
-
-
-def fence_for(code: str) -> str:
-    return "`" * max(3, _longest_backtick_run(code) + 1)
-
-
-def code_span(code: str) -> str:
-    fence = "`" * (_longest_backtick_run(code) + 1)
-    padding = " " if "`" in (code[0], code[-1]) else ""
-    return f"{fence}{padding}{code}{padding}{fence}"
 
 
 def has_only_numbers(node: Node) -> bool:
@@ -194,7 +183,3 @@ def _language(block: Node) -> str:
         if _LANGUAGE_NAME.fullmatch(language) and language not in _NO_LANGUAGE:
             return language
     return ""
-
-
-def _longest_backtick_run(code: str) -> int:
-    return max(map(len, _BACKTICKS.findall(code)), default=0)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from chromesearch.content.code import code_span
 from chromesearch.content.flags import BLOCK, KEEPS_LINES, LOWERED, NOTE, RAISED, STRUCK
 from chromesearch.content.maths import formula
 from chromesearch.content.tree import BLOCK_TAGS, Node, printable
+from chromesearch.text.backticks import code_span
 
 SPACES = re.compile(r"[ \t\xa0]{2,}|[\t\xa0]")
 

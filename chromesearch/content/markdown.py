@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote
 
-from chromesearch.content.code import code_span, fence_for
 from chromesearch.content.flags import APART, BESIDE, INLINE, NOTE, STRUCK
 from chromesearch.content.inline import SPACES, InlineWriter, anchors_of, escape, wrap
 from chromesearch.content.names import named
@@ -16,6 +15,7 @@ from chromesearch.content.sheet import Sheet
 from chromesearch.content.tables import read_table, whole_number
 from chromesearch.content.tidy import tidy
 from chromesearch.content.tree import BLOCK_TAGS, HEADING_TAGS, Node, one_line, printable
+from chromesearch.text.backticks import code_span, fenced
 
 # Lists and quotations nested deeper than this are not indented further.
 MAX_INDENTS = 12
@@ -294,8 +294,7 @@ class _Writer:
                 number += child.count("\n")
             else:
                 anchors.append((min(number, last), child.attributes["id"]))
-        fence = fence_for(code)
-        self.sheet.write(f"{fence}{node.attributes.get('language', '')}\n{code}\n{fence}", anchors)
+        self.sheet.write(fenced(code, node.attributes.get("language", "")), anchors)
 
     def _write_list(self, node: Node) -> None:
         sheet = self.sheet

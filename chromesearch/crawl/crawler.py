@@ -131,9 +131,8 @@ class Crawler:
         if isinstance(read, Failure):
             return Step(url, read, Trail())
         was_redirected = key_of(read.final_url) != key_of(url)
-        if (
-            was_redirected and self.visited > 1 and (why := refusal(self.guest.bounds, read.final_url))
-        ):  # from the cache
+        # A copy from the cache was not held to the bounds as it loaded.
+        if was_redirected and self.visited > 1 and (why := refusal(self.guest.bounds, read.final_url)):
             return Step(url, failed(Reason.REFUSED_URL, f"It led to a page that {why}.", url=url).failure, Trail())
         exact, loose = _marks_of(read)
         if (was_redirected and not self.frontier.close(read.final_url)) or exact in self._marks:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from chromesearch.batch.runner import REFUSALS_IN_A_ROW, Runner
 from chromesearch.outcomes import Failure, Problem, Reason, Status, failed
 from chromesearch.read.bounds import AGENT, is_allowed, robots_of
 from chromesearch.read.document import Document, Visited
-from chromesearch.requests import Access, Bounds, Crawl, Visit
+from chromesearch.requests import Bounds, Crawl, Visit
 from chromesearch.results import Kind
 from chromesearch.urls import host_of, origin_of
 
@@ -24,7 +24,7 @@ class Guest:
         self.stopped: str | None = None  # why no more is asked for
         self._runner = runner
         self._refusals = 0
-        self._access = {name: value for name, value in asdict(request).items() if name in Access.__struct_fields__}
+        self._request = request
 
     @property
     def width(self) -> int:
@@ -37,10 +37,8 @@ class Guest:
         if read is None:
             raise failed(Reason.TIMEOUT, "The deadline came before robots.txt was read. Raise --deadline.")
         if isinstance(read, Failure) and not _means_no_rules(read):
-            read.url, read.message = (
-                url,
-                f"The site's robots.txt could not be read, so it is not crawled. {read.message}",
-            )
+            read.url = url
+            read.message = f"The site's robots.txt could not be read, so it is not crawled. {read.message}"
             raise Problem(read)
         robots = read.text[:_ROBOTS_CHARS] if isinstance(read, Document) and read.kind == Kind.TEXT else ""
         self.bounds, self._refusals = Bounds(f"{origin}/", robots, may_leave=True), 0
@@ -57,7 +55,8 @@ class Guest:
         """None if it was not asked for, or the deadline cut it short."""
         if self.stopped:
             return None
-        outcome = await self._runner.finish(Visit(url, max_chars=0, bounds=bounds or self.bounds, **self._access))
+        visit = self._request.passed_on(Visit(url, max_chars=0, bounds=bounds or self.bounds))
+        outcome = await self._runner.finish(visit)
         if isinstance(outcome, Visited):
             self._refusals = 0
             return outcome.document

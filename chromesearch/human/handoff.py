@@ -18,6 +18,7 @@ from chromesearch.requests import Fetch, Search, Verify
 from chromesearch.results import Page, Results, parts_of
 from chromesearch.search.pacing import Pacing
 from chromesearch.store.files import SavedFiles
+from chromesearch.tasks import Tasks
 from chromesearch.urls import without_login
 
 Perform = Callable[[Search | Fetch, Call], Awaitable[Outcome]]
@@ -43,7 +44,7 @@ class Handoffs:
         self._brief = brief
         self._pending = Pending(pool.profile.root)
         self._windows: dict[str, Window] = {}
-        self._closing: set[asyncio.Task[None]] = set()
+        self._closing = Tasks()
 
     @property
     def busy(self) -> bool:
@@ -134,9 +135,7 @@ class Handoffs:
         if screenshot := waiting.challenge.screenshot:  # no outcome will name it
             await asyncio.to_thread(self._files.remove, screenshot)
         if not self._is_open(wall) and (window := self._windows.pop(wall, None)):
-            closing = asyncio.create_task(window.close())
-            self._closing.add(closing)
-            closing.add_done_callback(self._closing.discard)
+            self._closing.start(window.close())
         cookies = passed.cookies if waiting.request.ephemeral else ()
         outcome = await self._attempt(waiting.request, dataclasses.replace(call, cookies=cookies))
         for part in [outcome] if isinstance(outcome, Results) else parts_of(outcome):

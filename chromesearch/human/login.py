@@ -27,6 +27,7 @@ from chromesearch.results import Account
 from chromesearch.search.visitor import Visitor
 from chromesearch.store.cache import Cache
 from chromesearch.store.signins import GOOGLE_SITE, SignIns
+from chromesearch.tasks import Tasks
 from chromesearch.urls import host_of, site_of, web_url
 
 GOOGLE_SIGN_IN = "https://accounts.google.com/ServiceLogin?continue=https%3A%2F%2Fwww.google.com%2F"
@@ -46,7 +47,7 @@ class Logins:
         self._session: asyncio.Task[Outcome] | None = None
         self._site = ""
         self._done = asyncio.Event()
-        self._leaving: set[asyncio.Task[None]] = set()
+        self._leaving = Tasks(Problem)
 
     @property
     def busy(self) -> bool:
@@ -92,11 +93,8 @@ class Logins:
                 faults.append(f"{fault}, or keeps that sign-in outside cookies. Run: login {url}")
         outcome = Account(None, self._sign_ins.others())
         if faults:
-            outcome.status, outcome.reason, outcome.message = (
-                Status.NOT_LOGGED_IN,
-                Reason.IMPORT_FAILED,
-                " ".join(faults),
-            )
+            outcome.status, outcome.reason = Status.NOT_LOGGED_IN, Reason.IMPORT_FAILED
+            outcome.message = " ".join(faults)
         return outcome
 
     async def close(self) -> None:
@@ -189,10 +187,7 @@ class Logins:
             for site in sites:
                 await (self._forget_google() if is_googles(site) else self._pool.alone(WEB, partial(self._leave, site)))
 
-        leaving = asyncio.create_task(leave_all())
-        self._leaving.add(leaving)
-        leaving.add_done_callback(self._leaving.discard)
-        await asyncio.shield(leaving)
+        await asyncio.shield(self._leaving.start(leave_all()))
         return Account(None, self._sign_ins.others(), logged_out=sites)
 
     async def _leave(self, site: str, chrome: Chrome) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import gc
 import json
 import os
 import sys
@@ -37,11 +36,8 @@ def main() -> None:
     os.umask(0o077)
     # Callers can connect, and wait, while the rest is imported.
     listener, token = transport.listen(profile.root)
-    gc.disable()
     from chromesearch.keeper.server import serve
 
-    gc.freeze()
-    gc.enable()
     serve(listener, token, profile, orders.launch, orders.lifetime, caller)
     atexit._run_exitfuncs()  # which remove what was temporary
     # The lock goes with the process. A thread that is still downloading or looking up a name is not waited for.

@@ -10,6 +10,7 @@ from statistics import median
 
 from chromesearch.pdf.wording import printable
 from chromesearch.pdf.words import Line, Word
+from chromesearch.text.backticks import fenced
 
 PITCHES = (0.45, 0.7)  # of the font's size
 TOLERANCE = 0.012
@@ -50,7 +51,7 @@ class Pitches:
         return fitting >= 0.9 * sum(len(word.text) for word in plain)
 
 
-def fenced(lines: Sequence[Line]) -> str:
+def listing(lines: Sequence[Line]) -> str:
     pitch = median(_pitch(word) for line in lines for word in line.words if word.text.isascii()) or 1
     margin = min(line.box.left for line in lines)
     rows: list[str] = []
@@ -61,9 +62,7 @@ def fenced(lines: Sequence[Line]) -> str:
             row += " " * min(WIDEST_GAP, max(len(space), round((word.box.left - reach) / pitch))) + word.text
             reach = word.box.right
         rows.append(printable(row))
-    code = "\n".join(rows)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}\n{code}\n{fence}"
+    return fenced("\n".join(rows))
 
 
 def _pitch(word: Word) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from chromesearch.pdf.code import Pitches, fenced
+from chromesearch.pdf.code import Pitches, listing
 from chromesearch.pdf.headings import Headings
 from chromesearch.pdf.inline import running_text
 from chromesearch.pdf.order import in_order
@@ -60,7 +60,7 @@ def _written(lines: list[Line], headings: Headings, pitches: Pitches, vocabulary
     blocks = _blocks(lines, pitches)
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         if block.is_code:
-            yield f"\n\n{fenced(block.lines)}\n\n"
+            yield f"\n\n{listing(block.lines)}\n\n"
             continue
         level = headings.level(block.lines, stands_alone=block.is_apart and (not following or following.is_apart))
         has_bullet = _BULLET.match(block.lines[0].text) is not None

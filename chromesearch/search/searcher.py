@@ -6,8 +6,6 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec.structs import asdict
-
 from chromesearch.browser.pool import Pool
 from chromesearch.browser.tabs import Tabs
 from chromesearch.call import Call
@@ -92,8 +90,9 @@ class Searcher:
 
 async def _read_top_pages(found: Results, reader: Reader, request: Search, call: Call) -> None:
     top, each = found.results[: request.fetch_top], request.fetch_max_chars
-    access = {name: value for name, value in asdict(request).items() if name in Access.__struct_fields__}
-    fetch = Fetch([hit.url for hit in top], each and each * len(top), focus=" ".join(request.queries), **access)
+    fetch = request.passed_on(
+        Fetch([hit.url for hit in top], each and each * len(top), focus=" ".join(request.queries))
+    )
     shape = partial(budget.each_page, request=fetch, taken=size_of(found))
     found.pages = await reader.read(fetch, call, shape, most_chars=_TOP_PAGE_CHARS)
     for hit, page in zip(top, found.pages, strict=True):
