@@ -21,6 +21,7 @@ _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
 _URL = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")  # colours, from a list that a program printed
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # around a list that was copied from a chat
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))  # a mark from joined files, a pasted gap, DOS's end of file
 
 
@@ -34,6 +35,7 @@ def read_items(content: bytes, name: str) -> list[Item]:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x1f\x8b")):
         raise _bad(name, "is a spreadsheet, document or archive. Save it as CSV or plain text")
     text = io.StringIO(decoded(content).translate(_UNSEEN), newline=None).read()
+    text = _FENCE.sub("", text)
     if "\x00" in text:
         raise _bad(name, "is not text. Save it as UTF-8")
     suffix = name.lower().rpartition(".")[2]
