@@ -78,8 +78,14 @@ def _term_of(row: Node) -> str | None:
     first = next((child for child in cells[0].elements() if child.size), None)
     is_headed = any(part.tag == "thead" for part in islice(body.parent.elements(), 3))  # after a caption and columns
     if is_headed and first and first.tag == "p" and first.size <= MAX_TERM_LENGTH:
-        return one_line(first.text())
+        return one_line(_broken_text(first))
     return None
+
+
+def _broken_text(node: Node) -> str:
+    """With its line breaks."""
+    parts = (child if isinstance(child, str) else _broken_text(child) for child in node.children)
+    return "\n" if node.tag == "br" else "".join(parts)
 
 
 def _is_block(node: Node) -> bool:
@@ -277,7 +283,8 @@ class _Writer:
             if len(sheet.starts) > count:
                 is_defined = not is_term
                 if is_term and isinstance(child, Node):
-                    terms.append((sheet.starts[-1], one_line(child.text()).strip(_PERMALINK_SIGNS)[:MAX_TERM_LENGTH]))
+                    title = one_line(_broken_text(child)).strip(_PERMALINK_SIGNS)
+                    terms.append((sheet.starts[-1], title[:MAX_TERM_LENGTH]))
         self._end_paragraph(line)
         end_terms()
 

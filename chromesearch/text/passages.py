@@ -81,7 +81,7 @@ def _best_first(
     seen: set[tuple[str, str]] = set()
     for row in sorted(range(len(pieces)), key=lambda row: -points[row]):
         (index, piece), candidate = pieces[row], candidates[row]
-        wording = candidate.label, candidate.text.strip()
+        wording = candidate.label, candidate.text.strip("> \t\r\n")  # a quotation's empty line says nothing
         if points[row] > weakest and wording[1] and wording not in seen:
             seen.add(wording)
             groups = index, (index, piece.section.start)

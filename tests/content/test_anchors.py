@@ -66,6 +66,11 @@ def test_each_term_spans_its_definition(read):
     ]
 
 
+def test_the_lines_of_a_term_stay_apart_in_its_title(read):
+    found = read(article("<dl><dt><code>-v</code><br><code>--verbose</code><dd>Talks.</dl>"))
+    assert [title for _, _, title in found.terms] == ["-v --verbose"]
+
+
 def test_each_row_of_a_headed_table_of_one_column_is_a_term(read):
     rows = "".join(f"<tr><td><p><code>{name}</code>()</p><p>Does {name}.</p>" for name in ("moor", "sail"))
     found = read(article(f"<table><thead><tr><th><p>Function</p><p>Description</p></thead><tbody>{rows}</table>"))

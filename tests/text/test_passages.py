@@ -37,6 +37,14 @@ def test_a_heading_speaks_for_the_text_under_it_and_labels_it():
     assert focused(text, "refund") == "## Refunds > When\n\nWithin a month."
 
 
+def test_a_quotations_empty_line_is_no_passage():
+    drop, lift = "> drop()\n>\n> Drops the anchor.", "> lift()\n>\n> Lifts the anchor."
+    quoted = f"## Anchor\n\n{drop}\n>\n{lift}\n\n## Other\n\n"
+    terms = [(quoted.index(one), quoted.index(one) + len(one), one[2:8]) for one in (drop, lift)]
+    (excerpt,) = Answers([Structure(quoted + filler(50), terms=terms)], "anchor", 600).excerpts(600)
+    assert "Drops the anchor." in excerpt.text and ">" not in excerpt.text.split("\n\n")
+
+
 def test_a_passage_never_stands_under_another_sections_label():
     long = "It is explained at such length that it stands alone, as a paragraph in a manual will. " * 2
     text = f"## Delay\n\nA walrus waits. {long}\n\n## Buffer\n\n{filler(40)}A walrus eats. {long}\n\n{filler(40)}"
