@@ -35,7 +35,8 @@ async def crawl(request: Crawl, locally: Send, settings: Settings, on_page: Call
     if crawled.unvisited and not request.map:
         is_full = crawler.visited >= request.max_pages
         why = guest.stopped or ("--max-pages was reached." if is_full else "More pages had stopped helping.")
-        crawled.notes.insert(0, f"{why} {crawled.unvisited} known pages were not visited.")
+        advice = " If the answer is not here, try search --site, or --map." if crawler.scent else ""
+        crawled.notes.insert(0, f"{why} {crawled.unvisited} known pages were not visited.{advice}")
     elif guest.stopped:
         crawled.notes.insert(0, guest.stopped)
     return crawled

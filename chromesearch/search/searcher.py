@@ -90,9 +90,8 @@ class Searcher:
 
 async def _read_top_pages(found: Results, reader: Reader, request: Search, call: Call) -> None:
     top, each = found.results[: request.fetch_top], request.fetch_max_chars
-    fetch = request.passed_on(
-        Fetch([hit.url for hit in top], each and each * len(top), focus=" ".join(request.queries))
-    )
+    urls, question = [hit.url for hit in top], " ".join(request.queries)
+    fetch = request.passed_on(Fetch(urls, each and each * len(top), focus=question))
     shape = partial(budget.each_page, request=fetch, taken=size_of(found))
     found.pages = await reader.read(fetch, call, shape, most_chars=_TOP_PAGE_CHARS)
     for hit, page in zip(top, found.pages, strict=True):
