@@ -19,7 +19,7 @@ EXPECTED = [Item("search", "café, 流"), Item("fetch", URL)]
         ("a.csv", f'"café, 流"\n"{URL}"\n', "utf-8"),
         ("Standard input", f"query\turl\ncafé, 流\t{URL}\n", "utf-8"),
         ("a.jsonl", f'{{"Query": "café, 流", "id": 1}}\r\n\r\n{{"url": "{URL}"}}', "utf-8-sig"),
-        ("a.csv", f'```csv\nquery,url\n"café, 流",{URL}\n```\n', "utf-8"),
+        ("a.csv", f'```csv\nquery,url\n"café, 流","{URL}"\n```\n', "utf-8"),
         ("a.txt", f'```json\n["café, 流", "{URL}"]\n```\n', "utf-8"),
         ("a.json", f'[\n "café, 流",\n {{"url": "{URL}"}}\n]', "utf-8"),
     ],
