@@ -16,6 +16,7 @@ from chromesearch.browser import processes
 from chromesearch.browser.downloads import Downloads
 from chromesearch.browser.driver_port import close_port
 from chromesearch.browser.flags import HEIGHT, WIDTH
+from chromesearch.browser.gate import Gate
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.tab import Tab
 from chromesearch.browser.tunnel import CommandFailed, Message, Tunnel, browser_lost
@@ -37,6 +38,7 @@ _HOLD_PAGES = {
 # A tab that is behind another gets one frame a second, and many pages draw their text frame by frame.
 _OWN_WINDOW = {"newWindow": True, "background": True, "width": WIDTH, "height": HEIGHT}
 _COMMAND_SECONDS = 15
+_CLOSING_SECONDS = 2
 _WATCH_SECONDS = 0.5
 _TIDY_AFTER_TABS = 25
 # Chrome's main processes grow with use, so it is restarted between calls past either mark.
@@ -56,6 +58,7 @@ class Chrome:
         self._session = session
         self._tunnel = tunnel
         self._proxy = proxy
+        self._gate = Gate(tunnel)
         self._downloads = Downloads(tunnel, session.downloads) if session.downloads else None
         self._spare: asyncio.Task[Tab] | None = None
         self._rehearsing: asyncio.Task[None] | None = None
@@ -63,6 +66,7 @@ class Chrome:
         self._open_tabs = 0
         self._tabs_served = 0
         self._in_use: set[Tab] = set()
+        self._pages: set[str] = set()  # every one but the driver's own
         self._sessions: dict[str, str] = {}  # of the pages that nobody has claimed yet
         self._creating: set[asyncio.Task[Message]] = set()
         self._chores.start(self._watch())
@@ -75,7 +79,7 @@ class Chrome:
                 await chrome._tunnel.open()
                 tunnel = chrome._tunnel
                 tunnel.listeners[""] = chrome._on_browser_event
-                await tunnel.cdp(None, "Target.setAutoAttach", **_HOLD_PAGES)
+                await asyncio.gather(tunnel.cdp(None, "Target.setAutoAttach", **_HOLD_PAGES), chrome._gate.shut())
         except BaseException:
             await asyncio.to_thread(session.end)
             raise
@@ -177,6 +181,8 @@ class Chrome:
 
     async def close(self) -> None:
         """Let Chrome exit by itself, since only then does it save its newest cookies."""
+        with contextlib.suppress(CommandFailed, Problem, TimeoutError):
+            await asyncio.wait_for(self._close_pages(), _CLOSING_SECONDS)  # first, since the gate ends with Chrome
         if self._session.browser:
             self._chores.start(self._tunnel.cdp(None, "Browser.close"))
         await asyncio.to_thread(self._session.end)
@@ -205,7 +211,7 @@ class Chrome:
 
     async def _prepared(self, target: str, session: str, jar: str | None = None) -> Tab:
         download = partial(self._downloads.save, target, jar) if self._downloads else None
-        tab = Tab(self._tunnel, target, session, self._proxy, download)
+        tab = Tab(self._tunnel, self._gate, target, session, self._proxy, download)
         tab.observe(self._on_tab_event)
         await asyncio.gather(self._identify(session), tab.prepare())
         return tab
@@ -247,15 +253,22 @@ class Chrome:
         with contextlib.suppress(CommandFailed):
             await self._tunnel.cdp(None, "Target.closeTarget", targetId=target)
 
+    async def _close_pages(self) -> None:
+        while left := self._pages & {target["targetId"] for target in await self._tunnel.targets()}:
+            await asyncio.gather(*map(self._close_target, left), asyncio.sleep(0.005))
+
     def _on_browser_event(self, name: str, event: Message) -> None:
         if self._downloads:
             self._downloads.on_event(name, event)
-        if name == "Target.attachedToTarget" and event["targetInfo"]["type"] == "shared_worker":
+        if name == "Fetch.requestPaused":
+            self._chores.start(self._gate.on_paused(event))
+        elif name == "Target.attachedToTarget" and event["targetInfo"]["type"] == "shared_worker":
             self._chores.start(self._identify(event["sessionId"]))
             self._chores.start(self._tunnel.cdp(event["sessionId"], "Runtime.runIfWaitingForDebugger"))
         elif name == "Target.attachedToTarget" and event["waitingForDebugger"]:
-            self._sessions[event["targetInfo"]["targetId"]] = event["sessionId"]
-            self._chores.start(self._close_unless_ours(event["targetInfo"]["targetId"], event["sessionId"]))
+            self._pages.add(target := event["targetInfo"]["targetId"])
+            self._sessions[target] = event["sessionId"]
+            self._chores.start(self._close_unless_ours(target, event["sessionId"]))
 
     async def _close_unless_ours(self, target: str, session: str) -> None:
         """A pop-up would be outside the guard. It is held, so it has asked for nothing yet."""

@@ -13,6 +13,7 @@ import msgspec
 
 from chromesearch import limits
 from chromesearch.browser.downloads import broke_off, too_large
+from chromesearch.browser.gate import Gate
 from chromesearch.browser.ledger import Entry, Load
 from chromesearch.browser.pulse import PageSide, Pulse
 from chromesearch.browser.response import Response
@@ -49,7 +50,7 @@ class PageChanged(Exception):
 
 class Tab:
     def __init__(
-        self, tunnel: Tunnel, target: str, session: str, proxy: Proxy | None, download: Download | None
+        self, tunnel: Tunnel, gate: Gate, target: str, session: str, proxy: Proxy | None, download: Download | None
     ) -> None:
         self.target = target  # also the id of its main frame
         self.url = "about:blank"
@@ -58,13 +59,14 @@ class Tab:
         self._tunnel = tunnel
         self._session = session
         self._download = download
-        self._traffic = Traffic(tunnel, session, target, proxy)
+        self._traffic = Traffic(tunnel, gate, session, target, proxy)
         self._worlds = Worlds(tunnel, target)
         self._workers = Workers(tunnel, self._traffic.ledger)
         self._children: dict[str, str] = {}  # the session of each frame or worker that has its own
         self._origins: dict[str, str] = {}  # by frame
         self._stirred: set[str] = set()
         self._observers: list[Listener] = []
+        self._calls: set[asyncio.Timeout] = set()  # of our scripts, that await an answer
         self._failure: str | None = None
         self._left_at = 0
         self._opening = False
@@ -149,7 +151,7 @@ class Tab:
         while True:
             self._raise_if_gone()
             if refusal := self._traffic.refusal:
-                self._traffic.refusal = None  # a person can go on from there
+                self._traffic.refusal = None
                 raise refusal
             if self.holds_file:
                 return
@@ -282,15 +284,19 @@ class Tab:
     async def _call(self, function: str, argument: object, frame: str | None, *helpers: str) -> Any:
         frame, documents = frame or self.target, self.documents
         self._raise_if_gone()
+        self._calls.add(call := asyncio.timeout(None))
         try:
-            session = self._children.get(frame, self._session)
-            answer = await self._worlds.call(session, frame, function, argument, *helpers)
+            async with call:
+                session = self._children.get(frame, self._session)
+                answer = await self._worlds.call(session, frame, function, argument, *helpers)
             if documents == self.documents:
                 return answer
-        except CommandFailed:
+        except (CommandFailed, TimeoutError):
             self._raise_if_gone()
         except ScriptFailed as cause:
             raise failed(Reason.UNREADABLE_PAGE, f"Reading {self.url} failed: {cause}") from None
+        finally:
+            self._calls.discard(call)
         self._worlds.forget(frame)
         await self.change(0.02)
         raise PageChanged
@@ -377,7 +383,7 @@ class Tab:
                 is_document = event["resourceType"] == "Document"
                 if is_document and "responseStatusCode" not in event:
                     self._origins[event["frameId"]] = origin_of(event["request"]["url"])
-                self._spawn(self._traffic.on_paused(session, event), wakes=is_document)
+                self._spawn(self._on_paused(session, event), wakes=is_document)
             case "Page.frameRequestedNavigation" if event["frameId"] != self.target:
                 self._on_frame_request(event["frameId"], event["url"].partition("#")[0])
             case "Fetch.authRequired":
@@ -396,6 +402,14 @@ class Tab:
                 self._changed.set()
             case _ if name in (CLOSED, CRASHED):
                 self._on_end(session, crashed=name == CRASHED)
+
+    async def _on_paused(self, session: str, event: Message) -> None:
+        try:
+            await self._traffic.on_paused(session, event)
+        finally:
+            # Chrome holds our scripts back during a navigation, and a page can start one after another.
+            while self.was_refused and self._calls:
+                self._calls.pop().reschedule(0)
 
     def _on_frame_request(self, frame: str, url: str) -> None:
         """The renderer says this before it answers us again, whereas the request itself may pause later."""

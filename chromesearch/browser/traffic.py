@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 from chromesearch import limits
 from chromesearch.browser.downloads import too_large
 from chromesearch.browser.extras import is_aside, is_extra
+from chromesearch.browser.gate import Gate
 from chromesearch.browser.ledger import Entry, Ledger, Load, route_of
 from chromesearch.browser.response import Response, response_of
 from chromesearch.browser.rules import Rules
@@ -49,8 +50,9 @@ class Opening(NamedTuple):
 
 
 class Traffic:
-    def __init__(self, tunnel: Tunnel, session: str, main_frame: str, proxy: Proxy | None) -> None:
+    def __init__(self, tunnel: Tunnel, gate: Gate, session: str, main_frame: str, proxy: Proxy | None) -> None:
         self._tunnel = tunnel
+        self._gate = gate
         self._session = session
         self._main_frame = main_frame
         self._proxy = proxy
@@ -90,6 +92,8 @@ class Traffic:
             verdict = self._on_page_response(event) if is_page else self._on_response(event)
         else:
             verdict = await (self._on_navigation(event) if is_page else self._on_request(event))
+            if verdict[0] == _GO_ON[0] and event["resourceType"] == "Document":
+                self._gate.admit(event)
         if verdict:
             await self._tunnel.cdp(session, verdict[0], requestId=event["requestId"], **verdict[1])
 

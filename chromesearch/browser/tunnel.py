@@ -93,9 +93,12 @@ class Tunnel:
         outer = {"session": self._carrier, "method": "Target.sendMessageToTarget", "params": carried}
         return await self._exchange(number, "goog:cdp.sendCommand", outer, session, tunnelled=True)
 
+    async def targets(self) -> list[Message]:
+        return list((await self.cdp(None, "Target.getTargets"))["targetInfos"])
+
     async def collect_garbage(self) -> None:
         """The mapper's hidden page gathers 100 MB from the messages that it carries, and is never told to rest."""
-        for target in (await self.cdp(None, "Target.getTargets"))["targetInfos"]:
+        for target in await self.targets():
             if target["type"] == "other" and "Mapper" in target["title"]:
                 attached = await self.cdp(None, "Target.attachToTarget", targetId=target["targetId"], flatten=True)
                 await self.cdp(attached["sessionId"], "HeapProfiler.collectGarbage")

@@ -124,6 +124,8 @@ class Handoffs:
         elif result is None:
             advice = _CLOSED
             unpassed.status, unpassed.reason = _status_of(waiting.challenge), Reason.WINDOW_CLOSED
+        elif result.reason == Reason.REFUSED_URL:
+            return replace(result.failure, url=unpassed.url)
         else:
             advice = f"No window could open: {result.failure.message} Try verify --link."
         unpassed.message = f"{_cause(wall)} {advice}"

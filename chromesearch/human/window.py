@@ -18,7 +18,7 @@ from chromesearch.browser.tabs import GOOGLE, WEB
 from chromesearch.browser.tunnel import CommandFailed
 from chromesearch.browser.worlds import script
 from chromesearch.cookies import Cookie
-from chromesearch.outcomes import Challenge, Problem
+from chromesearch.outcomes import Challenge, Problem, Reason
 from chromesearch.read.look import look_at
 from chromesearch.read.walls import REFUSING_STATUSES
 from chromesearch.requests import Access
@@ -68,12 +68,12 @@ class Window:
         await asyncio.wait([self._task])
 
     async def _run(self) -> None:
-        """The result is None if the window closed or expired, and a problem if it never opened."""
+        """The result is None if the window closed or expired, and a problem if it never opened or went astray."""
         try:
             async with asyncio.timeout(OPEN_SECONDS):
                 await self._show()
         except Problem as problem:
-            self._finish(None if self.shown.is_set() else problem)
+            self._finish(problem if problem.reason == Reason.REFUSED_URL or not self.shown.is_set() else None)
         except (TimeoutError, CommandFailed):
             pass
         finally:
@@ -121,8 +121,9 @@ class Window:
                 state = await self._state(tab)
             except PageChanged:
                 continue  # a pass is followed by a navigation
-            except Problem:
-                if tab.gone:
+            except Problem as problem:
+                # A page that may keep trying would pass the guard at the moment when the person closes Chrome.
+                if tab.gone or problem.reason == Reason.REFUSED_URL:
                     raise
                 state = "unsure"  # the person can reload a page that failed
             clear_looks = clear_looks + 1 if state == "blank" else 0

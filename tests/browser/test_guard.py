@@ -8,11 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromesearch.browser.guard import Guard
+from chromesearch.browser.pool import Pool
+from chromesearch.browser.rules import Rules
 from chromesearch.outcomes import Problem
 from chromesearch.proxy import parse_proxy
+from chromesearch.settings import LaunchSettings
+from chromesearch.store.profile import Profile
 from chromesearch.urls import web_url
 from tests.standins.pages import FACT, article, article_page, page
-from tests.standins.web import Reply, redirect
+from tests.standins.web import CHROME_ARGS, Reply, redirect
 
 SITE = "https://site.example"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
@@ -79,6 +83,27 @@ def test_redirects_are_guarded(web, tool, loopback):
     web[f"{SITE}/1"], web[f"{SITE}/2"] = redirect(odd), page(f"<script>location = '{odd}'</script>")
     assert [one["reason"] for one in tool.fetch(f"{SITE}/1", f"{SITE}/2")["pages"]] == ["refused_url"] * 2
     assert not loopback.seen
+
+
+def test_a_page_that_keeps_trying_reaches_nothing_as_its_tab_or_chrome_closes(web, tmp_path, loopback):
+    web["*"] = article_page()
+    pool = Pool(LaunchSettings(proxy=web.origin, chrome_args=tuple(CHROME_ARGS.split())), Profile(tmp_path, tmp_path))
+
+    async def set_trying(tab):
+        await tab.open(SITE)
+        await tab.send("Runtime.evaluate", expression=f"setInterval(() => location = '{loopback.origin}', 50)")
+        while not tab.was_refused:
+            await tab.change(1)
+
+    async def close_on_it():
+        async with pool.scratch(None) as chrome:
+            for _ in range(5):
+                async with chrome.tab(Rules()) as tab:
+                    await set_trying(tab)
+            await set_trying(await chrome.front_tab(Rules()))
+
+    asyncio.run(asyncio.wait_for(close_on_it(), 90))
+    assert loopback.seen == []
 
 
 @pytest.mark.parametrize("scheme", ["https", "http"])

@@ -118,3 +118,13 @@ def test_a_pop_up_reaches_nothing_and_the_check_goes_on(web, fresh, person, loop
     person.clicks("Check", until=lambda: web.requests("https://walled.example/clicked"))
     person.clicks("Check", until=lambda: web.requests(PASS))
     assert (outcome_of(call)["verifiedViaHuman"], loopback.seen) == (True, [])
+
+
+def test_a_check_that_makes_for_a_private_address_loses_its_window(web, fresh, person, loopback):
+    astray = f"<script>onclick = () => setInterval(() => location = '{loopback.origin}', 250)</script>"
+    guard_with_wall(web, URL, article_page(), PASS_BUTTON.replace("<button", '<button type="button"') + astray)
+    call = fresh.start("fetch", URL, "--verify")
+    person.clicks("Check", until=lambda: call.poll() is not None)
+    assert verdict(outcome_of(call)) == ("failed", "refused_url")
+    wait_until(lambda: not person.windows())
+    assert not loopback.seen
