@@ -152,6 +152,7 @@ class Tab:
             self._raise_if_gone()
             if refusal := self._traffic.refusal:
                 self._traffic.refusal = None
+                self._opening = self._traffic.navigating = False  # though Chrome has yet to say so
                 raise refusal
             if self.holds_file:
                 return
