@@ -4,9 +4,12 @@ import sys
 
 import pytest
 
+from chromesearch.browser.pool import Pool
+from chromesearch.settings import LaunchSettings
+from chromesearch.store.profile import Profile
 from tests.standins.person import Person
 from tests.standins.tool import Tool
-from tests.standins.web import Web
+from tests.standins.web import CHROME_ARGS, Web
 
 
 def pytest_collection_modifyitems(items):
@@ -45,6 +48,12 @@ def fresh(web, tmp_path):
     """The command on a profile of its own."""
     with Tool(web, tmp_path / "profile") as tool:
         yield tool
+
+
+@pytest.fixture
+def pool(web, tmp_path):
+    """Chrome with no keeper, for the test to start and stop in its own loop."""
+    return Pool(LaunchSettings(proxy=web.origin, chrome_args=tuple(CHROME_ARGS.split())), Profile(tmp_path, tmp_path))
 
 
 @pytest.fixture

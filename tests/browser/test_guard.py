@@ -8,15 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromesearch.browser.guard import Guard
-from chromesearch.browser.pool import Pool
 from chromesearch.browser.rules import Rules
 from chromesearch.outcomes import Problem
 from chromesearch.proxy import parse_proxy
-from chromesearch.settings import LaunchSettings
-from chromesearch.store.profile import Profile
 from chromesearch.urls import web_url
 from tests.standins.pages import FACT, article, article_page, page
-from tests.standins.web import CHROME_ARGS, Reply, redirect
+from tests.standins.web import Reply, redirect
 
 SITE = "https://site.example"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
@@ -85,9 +82,8 @@ def test_redirects_are_guarded(web, tool, loopback):
     assert not loopback.seen
 
 
-def test_a_page_that_keeps_trying_reaches_nothing_as_its_tab_or_chrome_closes(web, tmp_path, loopback):
+def test_a_page_that_keeps_trying_reaches_nothing_as_its_tab_or_chrome_closes(web, pool, loopback):
     web["*"] = article_page()
-    pool = Pool(LaunchSettings(proxy=web.origin, chrome_args=tuple(CHROME_ARGS.split())), Profile(tmp_path, tmp_path))
 
     async def set_trying(tab):
         await tab.open(SITE)

@@ -9,21 +9,18 @@ from pathlib import Path
 import pytest
 
 from chromesearch.browser import chrome
-from chromesearch.browser.pool import Pool
 from chromesearch.browser.turns import Turns
 from chromesearch.call import Call
 from chromesearch.deadline import Deadline
 from chromesearch.read.reader import Reader
 from chromesearch.requests import Fetch
-from chromesearch.settings import LaunchSettings
 from chromesearch.store.cache import Cache
 from chromesearch.store.files import SavedFiles
-from chromesearch.store.profile import Profile
 from tests.standins import serps
 from tests.standins.engines import GOOGLE, QUERY
 from tests.standins.pages import FACT, article_page, page
 from tests.standins.tool import ROOT, verdict, wait_until
-from tests.standins.web import CHROME_ARGS, Reply
+from tests.standins.web import Reply
 
 URL = "https://site.example/"
 DEAD = [f"https://dead{n}.example/" for n in range(30)]
@@ -85,12 +82,11 @@ def test_a_call_gets_more_than_its_easy_tabs_only_while_the_machine_has_room():
     assert asyncio.run(held()) == ("aab", "aabaaa")
 
 
-def test_a_worn_chrome_is_replaced_without_holding_anyone_up_or_losing_a_page(web, tmp_path, monkeypatch):
+def test_a_worn_chrome_is_replaced_without_holding_anyone_up_or_losing_a_page(web, pool, tmp_path, monkeypatch):
     monkeypatch.setattr(chrome, "_WORN_AFTER_TABS", 3)
     monkeypatch.setattr("chromesearch.browser.slot._LULL_SECONDS", 0.5)
     slow = f"{URL}slow"
     web["*"], web[slow] = article_page(), lambda _: Reply(article_page(), delay=0 if web.requests(slow)[1:] else 100)
-    pool = Pool(LaunchSettings(proxy=web.origin, chrome_args=tuple(CHROME_ARGS.split())), Profile(tmp_path, tmp_path))
     reader = Reader(pool, Cache(tmp_path / "cache.db", ""), SavedFiles(tmp_path))
 
     async def work():

@@ -1,6 +1,5 @@
 import asyncio
 
-from chromesearch.browser.pool import Pool
 from chromesearch.browser.rules import Rules
 from chromesearch.browser.tabs import Tabs
 from chromesearch.call import Call
@@ -8,16 +7,14 @@ from chromesearch.deadline import Deadline
 from chromesearch.read.page import PageReader
 from chromesearch.read.rehearsal import rehearse
 from chromesearch.requests import Fetch
-from chromesearch.settings import LaunchSettings
 from chromesearch.store.files import SavedFiles
-from chromesearch.store.profile import Profile
 from tests.standins.pages import FACT, PROSE, article_page, page
-from tests.standins.web import CHROME_ARGS, Reply
+from tests.standins.web import Reply
 
 SITE = "https://site.example"
 
 
-def test_a_rehearsed_tab_is_blank_and_reads_each_kind_of_document(web, tmp_path):
+def test_a_rehearsed_tab_is_blank_and_reads_each_kind_of_document(web, pool, tmp_path):
     pages = {
         "/plain": article_page(),
         "/sandboxed": Reply(article_page(), headers={"Content-Security-Policy": "sandbox"}),
@@ -27,7 +24,6 @@ def test_a_rehearsed_tab_is_blank_and_reads_each_kind_of_document(web, tmp_path)
     web["*"] = article_page()
     for path, reply in pages.items():
         web[SITE + path] = reply
-    pool = Pool(LaunchSettings(proxy=web.origin, chrome_args=tuple(CHROME_ARGS.split())), Profile(tmp_path, tmp_path))
     tabs = Tabs(pool, Call(), allow_private=False, ephemeral=False)
 
     async def read(url):
